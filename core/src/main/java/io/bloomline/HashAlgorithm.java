@@ -1,0 +1,11 @@
+package io.bloomline;
+
+/** How a key becomes 64 bits. None is cryptographic: whoever knows the seed can craft false positives. */
+public enum HashAlgorithm {
+    /** A two-multiply permutation, so no two keys collide. For long keys only, and their default. */
+    MIX_64,
+    /** XXH64, the default for byte keys. A long key is hashed as its 8 little-endian bytes. */
+    XXH_64,
+    /** CityHash64 1.1, in its unseeded form when the seed is 0. A long key is hashed as its 8 little-endian bytes. */
+    CITY_64
+}
