@@ -1,0 +1,223 @@
+package io.bloomline.offheap;
+
+import io.bloomline.FilterSpec;
+import io.bloomline.FilterStats;
+import io.bloomline.offheap.file.FileVersion;
+import io.bloomline.offheap.file.FilterKind;
+import io.bloomline.offheap.file.PathPoller;
+import io.bloomline.offheap.file.Snapshot;
+import io.bloomline.offheap.file.SnapshotReader;
+import io.bloomline.offheap.kernel.Census;
+import io.bloomline.offheap.kernel.Kernel;
+import io.bloomline.offheap.memory.Machine;
+import io.bloomline.offheap.memory.Memory;
+import io.bloomline.sizing.Plan;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * Two buffers take turns, so a swap frees nothing and needs no collection. A lookup that stalls across a whole swap
+ * could be reading the buffer that the next file is loading into, so it checks afterwards that its edition is still
+ * the one in service, and otherwise starts again. A buffer is never smaller than any edition that used it.
+ */
+
+/**
+ * A read-only filter that follows a path. A background thread notices a new file, loads and verifies it, and switches
+ * to it; lookups are lock-free, and neither fail nor wait. The filter serves from private memory, so the file may be
+ * renamed over, overwritten in place or deleted. It holds twice the file's size after its first swap.
+ *
+ * <p>A replacement must be a sealed plain filter with the first file's key type, hash and seed, so that a {@code
+ * KeyBatch} stays valid. Its size and rate may differ. Any other is reported, and the old filter keeps serving. A batch
+ * that spans a swap may answer its earlier keys from the old filter and its later keys from the new.
+ */
+public final class HotSwapFilter extends HashingQuery {
+    private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
+
+    private final Path file;
+    private final PathPoller poller;
+    private volatile @Nullable Edition serving;
+    private volatile long swaps;
+
+    // Guarded by this object's lock.
+    private @Nullable Memory spare;
+    private FileVersion servedVersion;
+
+    private HotSwapFilter(
+            Path file, FileVersion version, Snapshot first, Duration interval, Consumer<Exception> onFailure) {
+        super(first.header().spec(), false);
+        this.file = file;
+        this.servedVersion = version;
+        this.serving = new Edition(first);
+        this.poller = new PathPoller(file, interval, this::refresh, onFailure);
+    }
+
+    /** Follows the path once a second, and logs each bad replacement as a warning through {@link System.Logger}. */
+    public static HotSwapFilter follow(Path file) throws IOException {
+        return follow(
+                file,
+                DEFAULT_INTERVAL,
+                failure -> System.getLogger(HotSwapFilter.class.getName())
+                        .log(System.Logger.Level.WARNING, "still serving the previous filter: " + failure));
+    }
+
+    /**
+     * Loads the file and follows its path.
+     *
+     * @param interval the pause between looks at the path
+     * @param onFailure told once, on the background thread, of each replacement that cannot be served
+     * @throws IOException if the first file cannot be served
+     */
+    public static HotSwapFilter follow(Path file, Duration interval, Consumer<Exception> onFailure) throws IOException {
+        Objects.requireNonNull(onFailure, "onFailure");
+        if (interval.isNegative() || interval.isZero()) {
+            throw new IllegalArgumentException("interval must be positive, but is " + interval);
+        }
+        FileVersion version = FileVersion.of(file);
+        Snapshot first = requireSealed(file, SnapshotReader.load(file, FilterKind.PLAIN));
+        HotSwapFilter filter = new HotSwapFilter(file, version, first, interval, onFailure);
+        filter.poller.start();
+        return filter;
+    }
+
+    /**
+     * Looks at the path now, and returns whether it switched to a new file.
+     *
+     * @throws IOException if the file cannot be served, in which case the old filter still is
+     */
+    public synchronized boolean refresh() throws IOException {
+        Edition old = edition();
+        // Taken first, so that a change during the load is noticed next time.
+        FileVersion version = FileVersion.of(file);
+        if (version.equals(servedVersion)) {
+            return false;
+        }
+        Snapshot next = requireSealed(file, SnapshotReader.load(file, FilterKind.PLAIN, this::spareOf));
+        List<String> differences = next.header().spec().hashingDifferences(plan);
+        if (!differences.isEmpty()) {
+            throw new FilterFormatException(
+                    "cannot serve " + file + ": it hashes keys differently, " + String.join(", ", differences));
+        }
+        serving = new Edition(next);
+        spare = old.kernel.memory();
+        servedVersion = version;
+        swaps++;
+        return true;
+    }
+
+    /** The number of times that a new file has been put in service. */
+    public long swaps() {
+        return swaps;
+    }
+
+    /** Runs while {@link #refresh} holds the lock and waits. */
+    private Memory spareOf(long size) {
+        if (spare == null || spare.size() < size) {
+            Machine.require(size);
+            if (spare != null) {
+                spare.abandon();
+            }
+            // The headroom is address space only. It bounds what a filter that keeps growing leaves to the collector.
+            spare = Memory.reserve(size + size / 2);
+        }
+        return spare;
+    }
+
+    private static Snapshot requireSealed(Path file, Snapshot snapshot) throws FilterFormatException {
+        if (snapshot.unsealed()) {
+            throw new FilterFormatException(
+                    "cannot serve " + file + ": it is unsealed, so a writer has it open or died");
+        }
+        return snapshot;
+    }
+
+    @Override
+    boolean containsHash(long hash) {
+        while (true) {
+            Edition edition = edition();
+            boolean present = edition.kernel.contains(hash);
+            if (isStill(edition)) {
+                return present;
+            }
+        }
+    }
+
+    @Override
+    int containsHashes(long[] hashes, int from, int count, boolean[] found, int at) {
+        while (true) {
+            Edition edition = edition();
+            int trues = edition.kernel.containsAll(hashes, from, count, found, at);
+            if (isStill(edition)) {
+                return trues;
+            }
+        }
+    }
+
+    @Override
+    FilterStats stats(long maxLines) {
+        while (true) {
+            Edition edition = edition();
+            Census census = edition.kernel.census(maxLines);
+            if (isStill(edition)) {
+                return ArrayFilter.statsOf(edition.plan, census, edition.plan.sizeInBytes());
+            }
+        }
+    }
+
+    /** The spec of the file now in service. */
+    @Override
+    public FilterSpec spec() {
+        Edition edition = serving;
+        return edition == null ? plan : edition.plan;
+    }
+
+    /** The fence keeps the reads of bits from drifting past the check that vouches for them. */
+    private boolean isStill(Edition edition) {
+        VarHandle.acquireFence();
+        return serving == edition;
+    }
+
+    private Edition edition() {
+        Edition edition = serving;
+        if (edition == null) {
+            throw closed();
+        }
+        return edition;
+    }
+
+    @Override
+    boolean isClosed() {
+        return serving == null;
+    }
+
+    /** {@inheritDoc} This also ends the background thread. */
+    @Override
+    public synchronized void close() {
+        poller.stop();
+        Edition last = serving;
+        serving = null;
+        if (last != null) {
+            last.kernel.memory().abandon();
+        }
+        if (spare != null) {
+            spare.abandon();
+            spare = null;
+        }
+    }
+
+    /** One file's time in service. */
+    private static final class Edition {
+        final Plan plan;
+        final Kernel kernel;
+
+        Edition(Snapshot snapshot) {
+            plan = snapshot.header().spec();
+            kernel = Kernel.of(plan.layout(), snapshot.bits());
+        }
+    }
+}

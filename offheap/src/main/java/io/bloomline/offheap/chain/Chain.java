@@ -1,0 +1,328 @@
+package io.bloomline.offheap.chain;
+
+import io.bloomline.offheap.MemoryLimitException;
+import io.bloomline.offheap.kernel.Census;
+import io.bloomline.offheap.kernel.Stage;
+import io.bloomline.offheap.memory.InFlight;
+import io.bloomline.offheap.memory.Machine;
+import io.bloomline.offheap.memory.Memory;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * One winner across a change of head. An add is entitled to win if it found the key in no older generation and then
+ * completed it in the head. Without a change of head the kernel entitles one add at most. Across one there can be
+ * two: a straggler that completes the key in the old head, and a newcomer that looked there too early and completes
+ * it in the new head. Sending the straggler to compete in the new head does not settle it, since a third add may have
+ * seen the straggler's bits and merely refreshed the key there, and then nobody wins.
+ *
+ * So an add announces its key before it writes, and whoever retires the head lists the announced keys,
+ * each with one prize. An entitled add of a listed key wins only if it takes the prize. An add that still finds its
+ * head in office after writing needs none: every later add sees its bits.
+ *
+ * Time is the later of the clock and the head's youngest stamp, so a clock that steps back ages nothing.
+ */
+
+/** Fixed generations, consulted together and written at the head. A chain that never forgets passes 0 as the time. */
+public final class Chain {
+    private final long lifetime;
+    private final long slice;
+    private final boolean forgets;
+    private final long ceiling;
+    private final StorePool pool;
+    private final InFlight announced = new InFlight();
+
+    /** Newest first, replaced whole under this object's lock, and null once closed. */
+    private volatile Generation @Nullable [] generations;
+
+    private volatile boolean refusedGrowth;
+
+    private Chain(Schedule schedule, long ceiling, Generation[] generations) {
+        this.ceiling = ceiling;
+        this.generations = generations;
+        lifetime = schedule.lifetimeMillis();
+        slice = schedule.sliceMillis();
+        forgets = lifetime != Schedule.FOREVER;
+        long held = Arrays.stream(generations)
+                .mapToLong(each -> each.plan().sizeInBytes())
+                .sum();
+        pool = new StorePool(schedule, ceiling, held);
+    }
+
+    public static Chain allocate(Schedule schedule, long ceiling) {
+        if (ceiling < schedule.minimumBytes()) {
+            throw new IllegalArgumentException("maxBytes is " + ceiling + ", but the planned load needs "
+                    + schedule.minimumBytes() + " (" + Machine.describe(schedule.minimumBytes()) + ")");
+        }
+        GenerationPlan plan = schedule.first();
+        Memory bits = Memory.allocate(plan.sizeInBytes());
+        Machine.require(schedule.minimumBytes());
+        // A window's time starts with its first add, so that a clock may be set after the filter is made.
+        long time = schedule.lifetimeMillis() == Schedule.FOREVER ? 0 : Generation.NEVER;
+        return new Chain(
+                schedule, ceiling, new Generation[] {Generation.open(new Store(plan, bits), time, Stragglers.NONE)});
+    }
+
+    /** Takes over generations from a file, newest first. */
+    public static Chain restore(Schedule schedule, long ceiling, List<Generation> generations) {
+        generations.get(0).recount();
+        return new Chain(schedule, ceiling, generations.toArray(Generation[]::new));
+    }
+
+    /** Wait-free in a chain that never forgets. A window's lookup starts again if the head changed under it. */
+    public boolean contains(long hash, long clock) {
+        while (true) {
+            Generation[] chain = open();
+            boolean present = anyContains(chain, 0, hash, timeIn(chain, clock));
+            if (isStill(chain)) {
+                return present;
+            }
+        }
+    }
+
+    private boolean anyContains(Generation[] chain, int first, long hash, long now) {
+        // No early exit: the generations' cache misses overlap, and no branch depends on the key.
+        boolean present = false;
+        for (int i = first; i < chain.length && isLive(chain[i], now); i++) {
+            present |= chain[i].contains(hash);
+        }
+        return present;
+    }
+
+    /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
+    public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, long clock) {
+        boolean[] answers = Stage.ofThread().answers();
+        Generation[] chain;
+        do {
+            chain = open();
+            long now = timeIn(chain, clock);
+            Arrays.fill(found, at, at + count, false);
+            for (int g = 0; g < chain.length && isLive(chain[g], now); g++) {
+                Generation generation = chain[g];
+                if (generation.isAllCleared()) {
+                    generation.kernel.containsAll(hashes, from, count, answers, 0);
+                } else {
+                    for (int i = 0; i < count; i++) {
+                        answers[i] = generation.contains(hashes[from + i]);
+                    }
+                }
+                for (int i = 0; i < count; i++) {
+                    found[at + i] |= answers[i];
+                }
+            }
+        } while (!isStill(chain));
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            trues += found[at + i] ? 1 : 0;
+        }
+        return trues;
+    }
+
+    /** Lock-free, except that it may wait while another add opens a generation or clears a block of a new one. */
+    public boolean add(long hash, long clock) {
+        while (true) {
+            Generation[] chain = open();
+            Generation head = chain[0];
+            long now = timeIn(chain, clock);
+            boolean seenBefore = anyContains(chain, 1, hash, now);
+            if (!forgets && seenBefore) {
+                return false;
+            }
+            if (head.retired || now - head.openedAt() >= slice || head.isFull() && !head.contains(hash)) {
+                advance(chain, clock);
+                continue;
+            }
+            head.stamp(now);
+            int ticket = announced.enter(Stragglers.tokenOf(hash));
+            boolean won;
+            boolean straggled;
+            try {
+                if (head.retired) {
+                    continue;
+                }
+                boolean entitled = head.add(hash) & !seenBefore;
+                straggled = wasRetired(head);
+                won = entitled && (straggled ? leftBehindBy(head) : head.inherited).claim(hash);
+            } finally {
+                announced.leave(ticket);
+            }
+            if (straggled && forgets) {
+                copyToHead(hash, now);
+            }
+            return won;
+        }
+    }
+
+    /** A retired generation may be dropped on the strength of an older stamp, so a straggler's key must move on. */
+    private void copyToHead(long hash, long now) {
+        Generation head;
+        do {
+            head = settled()[0];
+            head.stamp(now);
+            head.add(hash);
+        } while (wasRetired(head));
+    }
+
+    /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
+    public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, long clock) {
+        for (Generation generation : open()) {
+            generation.kernel.touch(hashes, from, count);
+        }
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            boolean won = add(hashes[from + i], clock);
+            isNew[at + i] = won;
+            trues += won ? 1 : 0;
+        }
+        return trues;
+    }
+
+    private synchronized void advance(Generation[] chain, long clock) {
+        if (open() != chain) {
+            return;
+        }
+        Generation head = chain[0];
+        long now = timeIn(chain, clock);
+        List<Generation> kept = new ArrayList<>();
+        List<Store> expired = new ArrayList<>();
+        for (Generation generation : chain) {
+            // Adds may still be stamping and writing the head, unless it is a window's placeholder.
+            boolean inUse = generation == head && head.youngest() != Generation.NEVER || generation.pins > 0;
+            if (inUse || isLive(generation, now)) {
+                kept.add(generation);
+            } else {
+                expired.add(generation.store);
+            }
+        }
+        Store store;
+        try {
+            store = pool.exchange(expired, kept.isEmpty() ? chain : kept.toArray(Generation[]::new));
+        } catch (MemoryLimitException e) {
+            refusedGrowth = true;
+            throw e;
+        }
+        refusedGrowth = false;
+        head.retired = true;
+        head.leftBehind = head.inherited.followedBy(announced.snapshot());
+        kept.add(0, Generation.open(store, timeIn(chain, clock), head.leftBehind));
+        generations = kept.toArray(Generation[]::new);
+    }
+
+    private synchronized Stragglers leftBehindBy(Generation retired) {
+        return retired.leftBehind;
+    }
+
+    /** The chain once no change of head is under way. */
+    private synchronized Generation[] settled() {
+        return open();
+    }
+
+    /** The fence keeps earlier reads of bits from drifting past the check that vouches for them. */
+    private static boolean wasRetired(Generation head) {
+        VarHandle.acquireFence();
+        return head.retired;
+    }
+
+    /** False if a store may have been reused, and so cleared, under the reads made since {@code chain} was read. */
+    private boolean isStill(Generation[] chain) {
+        VarHandle.acquireFence();
+        return !forgets || generations == chain;
+    }
+
+    private static long timeIn(Generation[] chain, long clock) {
+        return Math.max(clock, chain[0].youngest());
+    }
+
+    private boolean isLive(Generation generation, long now) {
+        return now - generation.youngest() <= lifetime;
+    }
+
+    public Census census(long maxLines, long clock) {
+        Generation[] live = pin(clock);
+        try {
+            Census total = Census.EMPTY;
+            for (Generation generation : live) {
+                if (isLive(generation, timeIn(live, clock))) {
+                    total = total.plus(generation.census(maxLines));
+                }
+            }
+            return total;
+        } finally {
+            unpin(live);
+        }
+    }
+
+    /** Hands the head and the live generations, newest first, to a reader, and reuses none of them meanwhile. */
+    public void read(long clock, Reader reader) throws IOException {
+        Generation[] live = pin(clock);
+        try {
+            reader.read(List.of(live));
+        } finally {
+            unpin(live);
+        }
+    }
+
+    private synchronized Generation[] pin(long clock) {
+        Generation[] chain = open();
+        long now = timeIn(chain, clock);
+        List<Generation> live = new ArrayList<>();
+        for (Generation generation : chain) {
+            if (generation == chain[0] || isLive(generation, now)) {
+                generation.pins++;
+                live.add(generation);
+            }
+        }
+        return live.toArray(Generation[]::new);
+    }
+
+    private synchronized void unpin(Generation[] live) {
+        for (Generation generation : live) {
+            generation.pins--;
+        }
+    }
+
+    public long heldBytes() {
+        return pool.heldBytes();
+    }
+
+    public long ceiling() {
+        return ceiling;
+    }
+
+    /** Whether the latest attempt to open a generation found no memory. */
+    public boolean refusedGrowth() {
+        return refusedGrowth;
+    }
+
+    public boolean isClosed() {
+        return generations == null;
+    }
+
+    private Generation[] open() {
+        Generation[] chain = generations;
+        if (chain == null) {
+            throw new IllegalStateException("the filter is closed");
+        }
+        return chain;
+    }
+
+    public synchronized void close() {
+        Generation[] chain = generations;
+        generations = null;
+        if (chain != null) {
+            for (Generation generation : chain) {
+                generation.store.abandon();
+            }
+            pool.abandon();
+        }
+    }
+
+    /** Reads pinned generations. */
+    public interface Reader {
+        void read(List<Generation> newestFirst) throws IOException;
+    }
+}

@@ -1,0 +1,32 @@
+package io.bloomline.offheap.chain;
+
+import io.bloomline.sizing.Limits;
+import io.bloomline.sizing.LineLayout;
+
+/** A generation's bit array, and the number of keys at which it is retired. */
+public record GenerationPlan(long capacity, LineLayout layout) {
+    /** So many counted keys put the count's standard error at 2.2% or less. */
+    private static final long MIN_SAMPLES = 2048;
+
+    /** Counting one key in 64 already takes the shared counter off the profile. */
+    private static final int MAX_SAMPLE_SHIFT = 6;
+
+    public GenerationPlan {
+        Limits.requireRange("a generation's capacity", capacity, 1, Limits.MAX_KEYS);
+    }
+
+    /** A generation of this capacity counts one key in two to this power. */
+    static int sampleShift(long capacity) {
+        int fits = Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, capacity / MIN_SAMPLES));
+        return Math.min(MAX_SAMPLE_SHIFT, fits);
+    }
+
+    /** The standard error, in keys, of the load at which such a generation is retired. */
+    static double countError(long capacity) {
+        return Math.sqrt(((1L << sampleShift(capacity)) - 1.0) * capacity);
+    }
+
+    long sizeInBytes() {
+        return layout.sizeInBytes();
+    }
+}

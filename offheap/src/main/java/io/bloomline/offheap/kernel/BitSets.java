@@ -1,0 +1,112 @@
+package io.bloomline.offheap.kernel;
+
+import io.bloomline.offheap.memory.Memory;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import org.agrona.UnsafeApi;
+
+/** Whole-array work on the first {@code bytes} of two bit arrays. Adds may run on either meanwhile. */
+public final class BitSets {
+    private BitSets() {}
+
+    /** Writes by CAS, since a plain store could undo a bit that an add has just set. */
+    public static void unite(Memory target, Memory source, long bytes) {
+        sumOverChunks(target, source, bytes, false, (mine, theirs, length) -> {
+            for (int i = 0; i < length; i += Long.BYTES) {
+                Kernel.fill(mine + i, UnsafeApi.getLong(mine + i), UnsafeApi.getLong(theirs + i));
+            }
+            return 0;
+        });
+    }
+
+    /** Writes by CAS, since a plain store could undo a bit that an add has just set and the source has too. */
+    public static void intersect(Memory target, Memory source, long bytes) {
+        sumOverChunks(target, source, bytes, false, (mine, theirs, length) -> {
+            for (int i = 0; i < length; i += Long.BYTES) {
+                long kept = UnsafeApi.getLong(theirs + i);
+                long word = UnsafeApi.getLong(mine + i);
+                while ((word & ~kept) != 0 && !UnsafeApi.compareAndSetLong(null, mine + i, word, word & kept)) {
+                    word = UnsafeApi.getLongVolatile(null, mine + i);
+                }
+            }
+            return 0;
+        });
+    }
+
+    public static boolean isSubset(Memory inner, Memory outer, long bytes) {
+        return 0
+                == sumOverChunks(inner, outer, bytes, true, (mine, theirs, length) -> {
+                    long extra = 0;
+                    for (int i = 0; i < length; i += Long.BYTES) {
+                        extra |= UnsafeApi.getLong(mine + i) & ~UnsafeApi.getLong(theirs + i);
+                    }
+                    return extra;
+                });
+    }
+
+    public static boolean areEqual(Memory first, Memory second, long bytes) {
+        return 0
+                == sumOverChunks(first, second, bytes, true, (mine, theirs, length) -> {
+                    long different = 0;
+                    for (int i = 0; i < length; i += Long.BYTES) {
+                        different |= UnsafeApi.getLong(mine + i) ^ UnsafeApi.getLong(theirs + i);
+                    }
+                    return different;
+                });
+    }
+
+    /** The bits set in either array. */
+    public static long countUnion(Memory first, Memory second, long bytes) {
+        return sumOverChunks(first, second, bytes, false, BitSets::countChunk);
+    }
+
+    /** Counts each array and their union in one pass over memory: a chunk is still cached for the second count. */
+    public static Overlap overlap(Memory first, Memory second, long bytes) {
+        long[] alone = new long[2];
+        long either = sumOverChunks(first, second, bytes, false, (mine, theirs, length) -> {
+            alone[0] += countChunk(mine, mine, length);
+            alone[1] += countChunk(theirs, theirs, length);
+            return countChunk(mine, theirs, length);
+        });
+        return new Overlap(alone[0], alone[1], either);
+    }
+
+    private static long countChunk(long mine, long theirs, int length) {
+        int count = 0;
+        for (int i = 0; i < length; i += Long.BYTES) {
+            count += Long.bitCount(UnsafeApi.getLong(mine + i) | UnsafeApi.getLong(theirs + i));
+        }
+        return count;
+    }
+
+    /** Appends the first {@code bits} bits as 0s and 1s, a few thousand at a time. */
+    public static void dump(Memory memory, long bits, Appendable out) throws IOException {
+        byte[] bytes = new byte[1024];
+        char[] digits = new char[bytes.length * Byte.SIZE];
+        for (long done = 0; done < bits; done += digits.length) {
+            int count = (int) Math.min(digits.length, bits - done);
+            memory.read(done / Byte.SIZE, bytes, (count + Byte.SIZE - 1) / Byte.SIZE);
+            for (int i = 0; i < count; i++) {
+                digits[i] = (char) ('0' + (bytes[i >>> 3] >> (i & 7) & 1));
+            }
+            out.append(new String(digits, 0, count));
+        }
+    }
+
+    private static long sumOverChunks(Memory first, Memory second, long bytes, boolean stopAtNonZero, Chunks work) {
+        long sum = 0;
+        for (long at = 0; at < bytes && !(stopAtNonZero && sum != 0); at += Memory.CHUNK_BYTES) {
+            sum += work.apply(first.addressOf(at), second.addressOf(at), Memory.chunkLength(at, bytes));
+        }
+        Reference.reachabilityFence(first);
+        Reference.reachabilityFence(second);
+        return sum;
+    }
+
+    /** Counts of set bits. */
+    public record Overlap(long first, long second, long either) {}
+
+    private interface Chunks {
+        long apply(long firstAddress, long secondAddress, int length);
+    }
+}

@@ -1,0 +1,73 @@
+package io.bloomline.offheap.memory;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.LongStream;
+
+/**
+ * The writes that are under way. A writer enters and then reads a flag; whoever raises the flag then takes a snapshot.
+ * Both steps are volatile on both sides, so either the writer sees the flag or the snapshot holds the writer.
+ *
+ * <p>Entering is lock-free, and costs one CAS on a cache line that other threads seldom use.
+ */
+public final class InFlight {
+    private static final long FREE = 0;
+
+    /** One slot to a cache line. */
+    private static final int STRIDE = 8;
+
+    private static final int SLOTS =
+            Integer.highestOneBit(Math.max(2, Runtime.getRuntime().availableProcessors()) * 8);
+
+    // The first line is left empty, since it holds the array's length.
+    private final AtomicLongArray slots = new AtomicLongArray((SLOTS + 1) * STRIDE);
+
+    /** More slots, made when more writers are in flight at once than there are slots here. */
+    private final AtomicReference<InFlight> overflow = new AtomicReference<>();
+
+    /** Publishes a non-zero token, and returns the ticket to leave with. */
+    @SuppressWarnings("deprecation") // threadId() needs JDK 19.
+    public int enter(long token) {
+        int home = (int) Thread.currentThread().getId();
+        for (int tried = 0; tried < SLOTS; tried++) {
+            int ticket = (home + tried) & (SLOTS - 1);
+            if (slots.compareAndSet((ticket + 1) * STRIDE, FREE, token)) {
+                return ticket;
+            }
+        }
+        return SLOTS + overflow().enter(token);
+    }
+
+    public void leave(int ticket) {
+        if (ticket < SLOTS) {
+            // Release: a snapshot that finds the slot free must also see the writes made under it.
+            slots.setRelease((ticket + 1) * STRIDE, FREE);
+        } else {
+            overflow().leave(ticket - SLOTS);
+        }
+    }
+
+    /** The tokens of all writers that were in flight throughout this call, and perhaps of others. */
+    public long[] snapshot() {
+        LongStream.Builder tokens = LongStream.builder();
+        for (InFlight block = this; block != null; block = block.overflow.get()) {
+            for (int ticket = 0; ticket < SLOTS; ticket++) {
+                long token = block.slots.get((ticket + 1) * STRIDE);
+                if (token != FREE) {
+                    tokens.add(token);
+                }
+            }
+        }
+        return tokens.build().toArray();
+    }
+
+    private InFlight overflow() {
+        InFlight next = overflow.get();
+        if (next != null) {
+            return next;
+        }
+        InFlight made = new InFlight();
+        InFlight earlier = overflow.compareAndExchange(null, made);
+        return earlier == null ? made : earlier;
+    }
+}
