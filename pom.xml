@@ -13,6 +13,7 @@
   <modules>
     <module>core</module>
     <module>offheap</module>
+    <module>cli</module>
   </modules>
 
   <properties>
