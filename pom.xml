@@ -21,6 +21,8 @@
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <agrona.flag>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</agrona.flag>
+    <!-- Tests that need many gigabytes. .ci/run runs them with -Dgroups=large -DexcludedGroups=none. -->
+    <excludedGroups>large</excludedGroups>
     <!-- Modules add to these two rather than restate the plugin's configuration. -->
     <test.jvm.flags/>
     <lint.categories>all</lint.categories>
