@@ -83,13 +83,17 @@ public final class KeyHasher {
         if (!key.isDirect()) {
             return hash(BufferUtil.array(key), BufferUtil.arrayOffset(key) + position, length);
         }
-        Objects.checkFromIndexSize(position, length, key.capacity());
-        if (length > 0) {
-            // Throws if the buffer's arena is closed, where a raw read would crash.
-            key.get(position);
+        return hashDirect(key, position, length);
+    }
+
+    private long hashDirect(ByteBuffer buffer, long index, int length) {
+        Objects.checkFromIndexSize(index, length, buffer.capacity());
+        // Throws if the buffer's arena is closed, where a raw read would crash. A wrapper may ignore the limit.
+        if (buffer.limit() > 0) {
+            buffer.get(0);
         }
-        long hash = hashRaw(null, BufferUtil.address(key) + position, length);
-        Reference.reachabilityFence(key);
+        long hash = hashRaw(null, BufferUtil.address(buffer) + index, length);
+        Reference.reachabilityFence(buffer);
         return hash;
     }
 
@@ -102,10 +106,9 @@ public final class KeyHasher {
         }
         long address = key.addressOffset() + offset;
         ByteBuffer backing = key.byteBuffer();
-        if (backing != null) {
-            Objects.checkFromIndexSize(address - BufferUtil.address(backing), length, backing.capacity());
-        }
-        long hash = hashRaw(null, address, length);
+        long hash = backing == null
+                ? hashRaw(null, address, length)
+                : hashDirect(backing, address - BufferUtil.address(backing), length);
         Reference.reachabilityFence(key);
         return hash;
     }

@@ -59,12 +59,12 @@ public final class Chain {
                     + schedule.minimumBytes() + " (" + Machine.describe(schedule.minimumBytes()) + ")");
         }
         GenerationPlan plan = schedule.first();
-        Memory bits = Memory.allocate(plan.sizeInBytes());
-        Machine.require(schedule.minimumBytes());
+        // Zeroed so that its pages are committed, and count when the next filter asks what the machine has left.
+        Memory bits = Memory.allocateZeroed(plan.sizeInBytes());
+        Machine.require(schedule.minimumBytes() - plan.sizeInBytes());
         // A window's time starts with its first add, so that a clock may be set after the filter is made.
         long time = schedule.lifetimeMillis() == Schedule.FOREVER ? 0 : Generation.NEVER;
-        return new Chain(
-                schedule, ceiling, new Generation[] {Generation.open(new Store(plan, bits), time, Stragglers.NONE)});
+        return new Chain(schedule, ceiling, new Generation[] {Generation.restore(plan, bits, time, time)});
     }
 
     /** Takes over generations from a file, newest first. */
@@ -122,7 +122,7 @@ public final class Chain {
         return trues;
     }
 
-    /** Lock-free, except that it may wait while another add opens a generation or clears a block of a new one. */
+    /** Lock-free, except that it may wait while another thread opens a generation or clears a block of a new one. */
     public boolean add(long hash, long clock) {
         while (true) {
             Generation[] chain = open();
@@ -159,12 +159,16 @@ public final class Chain {
 
     /** A retired generation may be dropped on the strength of an older stamp, so a straggler's key must move on. */
     private void copyToHead(long hash, long now) {
-        Generation head;
-        do {
-            head = settled()[0];
+        while (true) {
+            Generation[] chain = open();
+            Generation head = chain[0];
             head.stamp(now);
             head.add(hash);
-        } while (wasRetired(head));
+            if (!wasRetired(head)) {
+                return;
+            }
+            advance(chain, now);
+        }
     }
 
     /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
@@ -214,11 +218,6 @@ public final class Chain {
 
     private synchronized Stragglers leftBehindBy(Generation retired) {
         return retired.leftBehind;
-    }
-
-    /** The chain once no change of head is under way. */
-    private synchronized Generation[] settled() {
-        return open();
     }
 
     /** The fence keeps earlier reads of bits from drifting past the check that vouches for them. */

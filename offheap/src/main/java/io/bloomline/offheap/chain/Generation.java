@@ -61,7 +61,7 @@ public final class Generation {
         return generation;
     }
 
-    /** Takes over bits that were read from a file. */
+    /** Takes over bits as they are: zeros, or what a file held. */
     public static Generation restore(GenerationPlan plan, Memory bits, long openedAt, long youngest) {
         Generation generation = new Generation(new Store(plan, bits), 0, openedAt, youngest, Stragglers.NONE);
         generation.allCleared = true;

@@ -4,7 +4,9 @@ import io.bloomline.offheap.MemoryLimitException;
 import io.bloomline.offheap.memory.Machine;
 import io.bloomline.offheap.memory.Memory;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A chain's memory, under its ceiling. Expired stores are kept for reuse, since freeing one would have to wait for a
@@ -31,7 +33,8 @@ final class StorePool {
      * changed.
      */
     Store exchange(List<Store> expired, Generation[] live) {
-        List<Store> free = new ArrayList<>(idle);
+        // A set, since a caller that failed after an earlier exchange hands over the same stores again.
+        Set<Store> free = new LinkedHashSet<>(idle);
         free.addAll(expired);
         Store chosen = choose(free, live);
         free.remove(chosen);
@@ -40,7 +43,7 @@ final class StorePool {
         return chosen;
     }
 
-    private Store choose(List<Store> free, Generation[] live) {
+    private Store choose(Set<Store> free, Generation[] live) {
         GenerationPlan plan;
         for (int halvings = 0; (plan = schedule.next(live, halvings)) != null; halvings++) {
             for (Store store : free) {
@@ -55,7 +58,7 @@ final class StorePool {
             }
         }
         if (!free.isEmpty()) {
-            return free.get(0);
+            return free.iterator().next();
         }
         throw new MemoryLimitException("the filter is full, and its memory ceiling of " + Machine.describe(ceiling)
                 + " leaves no room for another generation");

@@ -9,7 +9,11 @@ import org.agrona.UnsafeApi;
 
 /**
  * The line layout with a 4-bit counter in place of each bit, so the plain filter's rate carries over. A counter is
- * named by its address in nibbles. The unit of commitment is the key's last counter at zero.
+ * named by its address in nibbles.
+ *
+ * <p>The unit of commitment is the key's last counter at zero. Another key can easily take one counter in mid-call, so
+ * an add also wins if, after all its steps, one of its counters stands at 1. No other add of the key has then finished,
+ * and any that finishes later finds every counter at 2 or more.
  */
 public final class CountingKernel extends SlicedKernel {
     private static final int COUNTER_BITS = 4;
@@ -27,15 +31,20 @@ public final class CountingKernel extends SlicedKernel {
 
     @Override
     public boolean contains(long hash) {
-        long anyZero = 0;
+        return !anyBelow(1, hash);
+    }
+
+    private boolean anyBelow(long limit, long hash) {
+        long differences = 0;
         long sliceHash = hash;
         for (int slice = 0; slice < slices; slice++, sliceHash = Mixer.next(sliceHash)) {
             long line = addressOfLine(lineOffset(slice, sliceHash));
-            anyZero |= anyZero(firstCounters(line, sliceHash), Probe.firstMask(sliceHash, patterns));
-            anyZero |= anyZero(secondCounters(line, sliceHash), Probe.secondMask(sliceHash, patterns));
+            differences |= differencesFrom(limit, firstCounters(line, sliceHash), Probe.firstMask(sliceHash, patterns));
+            differences |=
+                    differencesFrom(limit, secondCounters(line, sliceHash), Probe.secondMask(sliceHash, patterns));
         }
         Reference.reachabilityFence(this);
-        return (int) (anyZero >>> 63) == 0;
+        return (int) (differences >>> 63) != 0;
     }
 
     @Override
@@ -48,7 +57,7 @@ public final class CountingKernel extends SlicedKernel {
             commit = lastZero(secondCounters(line, sliceHash), Probe.secondMask(sliceHash, patterns), commit);
         }
         stepAll(hash, 1, commit);
-        boolean won = commit != NONE && step(commit, 1) == 0;
+        boolean won = commit != NONE && (step(commit, 1) == 0 || anyBelow(2, hash));
         Reference.reachabilityFence(this);
         return won;
     }
@@ -80,11 +89,11 @@ public final class CountingKernel extends SlicedKernel {
         return 2 * (line + COUNTER_BITS * Probe.secondWord(hash));
     }
 
-    /** Negative if any of the mask's counters is zero. */
-    private static long anyZero(long counters, long mask) {
+    /** Negative if any of the mask's counters is below the limit. */
+    private static long differencesFrom(long limit, long counters, long mask) {
         long result = 0;
         for (long rest = mask; rest != 0; rest &= rest - 1) {
-            result |= valueOf(counters + Long.numberOfTrailingZeros(rest)) - 1;
+            result |= valueOf(counters + Long.numberOfTrailingZeros(rest)) - limit;
         }
         return result;
     }

@@ -1,0 +1,44 @@
+package io.bloomline.offheap;
+
+import io.bloomline.FilterSpec;
+import io.bloomline.KeyType;
+import io.bloomline.MembershipFilter;
+import io.bloomline.MeteredFilter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Every kind of filter that the contract suite runs over. */
+enum Kind {
+    PLAIN,
+    CLASSIC,
+    MAPPED,
+    METERED,
+    COUNTING,
+    GROWING,
+    WINDOWED;
+
+    /** Creates a filter for so many keys. A growing one starts at an eighth of them, so that it has to grow. */
+    MembershipFilter create(KeyType type, long keys, double rate) throws IOException {
+        long planned = this == GROWING ? Math.max(1, keys / 8) : keys;
+        FilterSpec spec = type == KeyType.LONG ? FilterSpec.ofLongs(planned, rate) : FilterSpec.ofBytes(planned, rate);
+        return switch (this) {
+            case PLAIN -> BloomFilter.allocate(spec);
+            case CLASSIC -> {
+                int hashes = (int) Math.ceil(-Math.log(rate) / Math.log(2));
+                yield BloomFilter.allocate(FilterSpec.classic(type, (long) (keys * hashes / Math.log(2)) + 1, hashes));
+            }
+            case MAPPED -> {
+                Path file = Files.createTempDirectory("bloomline").resolve("mapped.bloom");
+                file.getParent().toFile().deleteOnExit();
+                file.toFile().deleteOnExit();
+                yield BloomFilter.openOrCreate(file, spec);
+            }
+            case METERED -> MeteredFilter.wrap(BloomFilter.allocate(spec));
+            case COUNTING -> CountingBloomFilter.allocate(spec);
+            case GROWING -> GrowingBloomFilter.allocate(spec);
+            case WINDOWED -> WindowedBloomFilter.allocate(spec, Duration.ofDays(1));
+        };
+    }
+}

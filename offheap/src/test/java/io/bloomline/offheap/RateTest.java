@@ -1,0 +1,129 @@
+package io.bloomline.offheap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.bloomline.FilterSpec;
+import io.bloomline.HashAlgorithm;
+import io.bloomline.KeyBatch;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The rate asked for is the rate measured. Keys and seeds are fixed; each bound has significance level 3e-5. */
+class RateTest {
+    private static final int KEYS = 100_000;
+
+    /** Ten hits are expected at most, and over 30 have a chance of 1e-7. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 10, 100})
+    void tinyFiltersHaveNoCorrelatedProbes(int keys) {
+        FilterSpec spec = FilterSpec.ofLongs(keys, 1e-7);
+        long hits = 0;
+        for (int seed = 0; seed < 1000; seed++) {
+            try (BloomFilter filter = BloomFilter.allocate(spec.withSeed(seed))) {
+                Trials.addRange(filter, 0, keys);
+                hits += Trials.countFound(filter, Trials.ABSENT, Trials.ABSENT + 100_000);
+            }
+        }
+        assertThat(hits).isLessThanOrEqualTo(30);
+    }
+
+    /** The lower bound shows that no memory is wasted, and that the probe can fail. */
+    @ParameterizedTest
+    @CsvSource({"0.5,false", "1e-1,false", "1e-2,false", "1e-3,false", "1e-4,false", "1e-5,false", "1e-3,true"})
+    void aFullFilterMeetsItsRate(double rate, boolean compact) {
+        FilterSpec spec = compact ? FilterSpec.ofLongs(KEYS, rate).compact() : FilterSpec.ofLongs(KEYS, rate);
+        long probes = (long) (200 / rate);
+        long hits = 0;
+        for (int seed = 0; seed < 5; seed++) {
+            try (BloomFilter filter = BloomFilter.allocate(spec.withSeed(seed))) {
+                Trials.addRange(filter, 0, KEYS);
+                hits += Trials.countFound(filter, Trials.ABSENT, Trials.ABSENT + probes);
+            }
+        }
+        Trials.assertRateAtMost(rate, hits, 5 * probes);
+        assertThat(hits).isGreaterThan(850);
+    }
+
+    /** A close look at the model: 2% is four standard errors of 40,000 hits, and this filter's own luck is 0.3%. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-2, 1e-3})
+    void theModelPredictsTheRate(double rate) {
+        try (BloomFilter filter = BloomFilter.allocate(FilterSpec.ofLongs(2_000_000, rate))) {
+            Trials.addRange(filter, 0, 2_000_000);
+            assertThat(Trials.measuredRate(filter, (long) (40_000 / rate))).isCloseTo(rate, withinPercentage(2.5));
+        }
+    }
+
+    static Stream<Named<LongUnaryOperator>> patterns() {
+        return Stream.of(
+                Named.of("counters", i -> i),
+                Named.of("multiples of 2^20", i -> i << 20),
+                Named.of("multiples of 2^32", i -> i << 32),
+                Named.of("multiples of 2^42", i -> i << 42),
+                Named.of("timestamps", i -> 1_700_000_000_000_000_000L + i * 1_000_000),
+                Named.of("doubles", i -> Double.doubleToLongBits((double) i)));
+    }
+
+    /** Probes continue the pattern. Sampling and the filter's own luck come to 2.5%, so 10% is four standard errors. */
+    @ParameterizedTest
+    @MethodSource("patterns")
+    void patternedKeysBehaveAsRandomOnes(LongUnaryOperator pattern) {
+        for (double rate : new double[] {1e-2, 1e-3}) {
+            try (BloomFilter filter = BloomFilter.allocate(FilterSpec.ofLongs(KEYS, rate))) {
+                for (long i = 0; i < KEYS; i++) {
+                    filter.add(pattern.applyAsLong(i));
+                }
+                int probes = 4_000_000;
+                long hits = 0;
+                for (long i = KEYS; i < KEYS + probes; i++) {
+                    hits += filter.mightContain(pattern.applyAsLong(i)) ? 1 : 0;
+                }
+                assertThat((double) hits / probes).isCloseTo(rate, withinPercentage(10));
+            }
+        }
+    }
+
+    /** 6% is over four standard errors. */
+    @ParameterizedTest
+    @EnumSource(names = {"XXH_64", "CITY_64"})
+    void patternedTextBehavesAsRandomText(HashAlgorithm hash) {
+        try (BloomFilter filter =
+                BloomFilter.allocate(FilterSpec.ofBytes(KEYS, 0.01).withHash(hash))) {
+            KeyBatch batch = filter.newBatch(1000);
+            boolean[] found = new boolean[1000];
+            long hits = 0;
+            for (int i = 0; i < 1_000_000; i++) {
+                if (batch.add("user-" + String.valueOf(1_000_000 + i).substring(1))
+                        .isFull()) {
+                    hits += i < KEYS ? 0 : filter.mightContainAll(batch, found);
+                    if (i < KEYS) {
+                        filter.addAll(batch, null);
+                    }
+                    batch.clear();
+                }
+            }
+            assertThat(hits / 900_000.0).isCloseTo(0.01, withinPercentage(6));
+        }
+    }
+
+    /** An add can lose only if other keys supply its commit word's bits in mid-call. */
+    @Test
+    void racingAddsOfDistinctKeysSeldomLose() throws Exception {
+        FilterSpec spec = FilterSpec.ofLongs(40_000, 1e-9);
+        long wins = 0;
+        for (int round = 0; round < 500; round++) {
+            try (BloomFilter filter = BloomFilter.allocate(spec.withSeed(round))) {
+                wins += Trials.race(4, id -> Trials.addRange(filter, id * 10_000L, (id + 1) * 10_000L));
+            }
+        }
+        assertThat(20_000_000 - wins).isLessThanOrEqualTo(12);
+    }
+}
