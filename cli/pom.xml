@@ -42,6 +42,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/bloomline.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
