@@ -218,6 +218,12 @@
 
   <profiles>
     <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The type checks, on main source alone. Annotation processors of a module are left out. -->
       <id>typecheck</id>
       <build>

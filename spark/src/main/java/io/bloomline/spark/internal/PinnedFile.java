@@ -1,0 +1,92 @@
+package io.bloomline.spark.internal;
+
+import io.bloomline.offheap.file.FilterKind;
+import io.bloomline.offheap.file.Header;
+import io.bloomline.sizing.Plan;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.URI;
+import java.util.Objects;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** The contents that a filter's file had when the driver looked, and how an executor reaches that file. */
+public record PinnedFile(
+        URI uri, ShippedSpec spec, long seal, long idleMillis, Broadcast<SerializableConfiguration> hadoop)
+        implements Serializable {
+    private static final String IDLE_TIMEOUT = "spark.bloomline.idleTimeout";
+
+    /** Outlasts the pause between a query's stages, and between the micro-batches of most streams. */
+    private static final String DEFAULT_IDLE_TIMEOUT = "30s";
+
+    static PinnedFile pin(SparkSession spark, String path) throws IOException {
+        FilterPath file = FilterPath.of(spark, path);
+        FilterPath.Version version = file.version();
+        Header header = version.header();
+        if (header.kind() != FilterKind.PLAIN) {
+            throw file.unreadable("it holds a " + header.kind() + " filter, and mightContain takes a plain one");
+        }
+        if (!version.isSealed()) {
+            throw file.unreadable("it is unsealed, so a writer has it open or died, and the executors could disagree");
+        }
+        return new PinnedFile(
+                file.qualified().toUri(),
+                ShippedSpec.of(header.spec()),
+                version.seal(),
+                JavaUtils.timeStringAsMs(spark.conf().get(IDLE_TIMEOUT, DEFAULT_IDLE_TIMEOUT)),
+                SerializableConfiguration.broadcast(
+                        spark.sparkContext(), spark.sessionState().newHadoopConf()));
+    }
+
+    Plan plan() {
+        return spec.plan();
+    }
+
+    FilterPath locate() throws IOException {
+        return new FilterPath(hadoop.value().value(), new Path(uri));
+    }
+
+    /** Returns the file's version now, provided that its contents are still the pinned ones. */
+    FilterPath.Version requireUnchanged() throws IOException {
+        FilterPath.Version now;
+        try {
+            now = locate().version();
+        } catch (FileNotFoundException e) {
+            throw new IOException(
+                    "cannot open " + uri + ": mightContain needs a path that every executor can read until the query"
+                            + " ends",
+                    e);
+        }
+        if (now.seal() != seal || !now.header().equals(Header.ofArray(FilterKind.PLAIN, plan()))) {
+            throw changed();
+        }
+        return now;
+    }
+
+    IOException changed() {
+        return new IOException(uri + " has changed since mightContain was called: call it again to use the new filter");
+    }
+
+    /** Equal contents give equal answers, which lets Spark reuse a cached or repeated plan. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof PinnedFile file
+                && uri.equals(file.uri)
+                && seal == file.seal
+                && plan().equals(file.plan());
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(uri, seal);
+    }
+
+    @Override
+    public String toString() {
+        return uri.toString();
+    }
+}
