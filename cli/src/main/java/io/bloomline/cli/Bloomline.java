@@ -1,5 +1,6 @@
 package io.bloomline.cli;
 
+import io.bloomline.cli.simulator.SimulateCommand;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -18,6 +19,6 @@ public final class Bloomline {
     }
 
     private static List<Class<?>> commands() {
-        return List.of(CommandLine.HelpCommand.class);
+        return List.of(CommandLine.HelpCommand.class, SimulateCommand.class);
     }
 }

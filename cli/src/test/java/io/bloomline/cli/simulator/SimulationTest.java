@@ -1,0 +1,176 @@
+package io.bloomline.cli.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+
+import io.bloomline.FilterSpec;
+import io.bloomline.cli.simulator.Answer.Verdict;
+import io.bloomline.offheap.BloomFilter;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SimulationTest {
+    private static final FilterSpec SMALL = Geometry.lines(2048, 6, 1);
+
+    static List<FilterSpec> specs() {
+        return List.of(
+                Geometry.classic(64, 1),
+                Geometry.classic(1001, 5),
+                Geometry.lines(512, 2, 1),
+                Geometry.lines(6144, 12, 3));
+    }
+
+    @ParameterizedTest
+    @MethodSource("specs")
+    void showsTheBitsThatThePublicFilterSets(FilterSpec spec) throws IOException {
+        for (String key : List.of("apple", "Müller", "订单0001", "🌸")) {
+            try (Simulation simulation = new Simulation(spec)) {
+                Answer answer = simulation.add(key);
+
+                assertThat(indexesOf(answer)).isNotEmpty().isEqualTo(bitsSetBy(key, spec));
+                assertThat(onesIn(simulation.state().bits())).isEqualTo(indexesOf(answer));
+            }
+        }
+    }
+
+    @Test
+    void aKeyIsAbsentUntilAddedAndALookupAddsNothing() throws IOException {
+        try (Simulation simulation = new Simulation(SMALL)) {
+            assertThat(simulation.lookUp("apple").verdict()).isEqualTo(Verdict.DEFINITELY_ABSENT);
+            assertThat(simulation.add("apple").verdict()).isEqualTo(Verdict.DEFINITELY_ABSENT);
+            assertThat(simulation.add("apple").verdict()).isEqualTo(Verdict.PRESENT);
+            assertThat(simulation.lookUp(" apple\t").verdict()).isEqualTo(Verdict.PRESENT);
+            assertThat(simulation.lookUp("Apple").verdict()).isEqualTo(Verdict.DEFINITELY_ABSENT);
+            assertThat(simulation.state().keys()).isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("specs")
+    void aFalsePositiveNamesTheFirstKeyToSetEachBit(FilterSpec spec) throws IOException {
+        try (Simulation simulation = new Simulation(spec)) {
+            int keys = (int) spec.expectedKeys();
+            simulation.pour(keys);
+            String[] firstSetters = new String[(int) spec.bits()];
+            for (int i = keys; i >= 1; i--) {
+                for (int index : bitsSetBy("key-" + i, spec)) {
+                    firstSetters[index] = "key-" + i;
+                }
+            }
+
+            Answer answer = simulation.findFalsePositive();
+
+            assertThat(answer.verdict()).isEqualTo(Verdict.FALSE_POSITIVE);
+            assertThat(indexesOf(answer)).isEqualTo(bitsSetBy(answer.key(), spec));
+            assertThat(answer.bits())
+                    .allSatisfy(bit -> assertThat(bit.supplier()).isNotNull().isEqualTo(firstSetters[bit.index()]));
+            assertThat(simulation.findFalsePositive().key()).isNotEqualTo(answer.key());
+        }
+    }
+
+    @Test
+    void addingAFalsePositiveMakesItPresent() {
+        try (Simulation simulation = new Simulation(SMALL)) {
+            simulation.pour(300);
+            String key = simulation.findFalsePositive().key();
+
+            assertThat(simulation.add(key).verdict()).isEqualTo(Verdict.FALSE_POSITIVE);
+            assertThat(simulation.lookUp(key).verdict()).isEqualTo(Verdict.PRESENT);
+        }
+    }
+
+    @Test
+    void anEmptyFilterHasNoFalsePositiveToFind() {
+        try (Simulation simulation = new Simulation(SMALL)) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(simulation::findFalsePositive)
+                    .withMessageContaining("add more keys");
+        }
+    }
+
+    @Test
+    void aPourAddsThatManyKeysEvenIfOneWasTyped() throws IOException {
+        try (Simulation simulation = new Simulation(SMALL)) {
+            simulation.add("key-2");
+            simulation.pour(10);
+
+            assertThat(simulation.state().keys()).isEqualTo(11);
+        }
+    }
+
+    /**
+     * The probes are binomial about the rate of the bits as they fell: 4.5 standard errors give a significance level of
+     * 1e-5 for each check. How the bits fall moves that rate by 3% at most here (one standard deviation).
+     */
+    @Test
+    void theMeasuredRateFollowsThePrediction() throws IOException {
+        for (FilterSpec spec : List.of(Geometry.lines(98_304, 6, 1), Geometry.classic(98_304, 6))) {
+            try (Simulation simulation = new Simulation(spec)) {
+                for (int pour = 0; pour < 3; pour++) {
+                    simulation.pour(10_000);
+                    State state = simulation.state();
+                    double rate = state.stats().falsePositiveRate();
+                    double error = Math.sqrt(rate * (1 - rate) / state.probes());
+
+                    assertThat((double) state.falsePositives() / state.probes()).isCloseTo(rate, within(4.5 * error));
+                    assertThat(state.predictedRate()).isCloseTo(rate, within(4.5 * 0.03 * rate));
+                    assertThat(state.curve().get(state.curve().size() - 1).keys())
+                            .isGreaterThanOrEqualTo(state.keys());
+                }
+            }
+        }
+    }
+
+    @Test
+    void keysPastTheLimitAreRefusedAndChangeNothing() throws IOException {
+        try (Simulation simulation = new Simulation(SMALL)) {
+            simulation.pour(Simulation.MAX_KEYS - 1);
+            assertThatIllegalArgumentException().isThrownBy(() -> simulation.pour(2));
+            simulation.add("last");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> simulation.add("one too many"))
+                    .withMessageContaining("at most 100000 keys");
+
+            assertThat(simulation.add("last").verdict()).isEqualTo(Verdict.PRESENT);
+            assertThat(simulation.state().keys()).isEqualTo(Simulation.MAX_KEYS);
+        }
+    }
+
+    @Test
+    void everyLineGeometryWithinTheLimitsHasTheShapeAskedFor() {
+        for (int lines = 1; lines <= 4; lines++) {
+            for (int hashes = 2 * lines; hashes <= Math.min(32, 16 * lines); hashes += 2 * lines) {
+                for (int bits : new int[] {512 * lines, 98_304}) {
+                    assertThat(Geometry.lines(bits, hashes, lines))
+                            .extracting(FilterSpec::bits, FilterSpec::hashes, FilterSpec::linesPerKey)
+                            .containsExactly((long) bits, hashes, lines);
+                }
+            }
+        }
+    }
+
+    private static List<Integer> indexesOf(Answer answer) {
+        return answer.bits().stream().map(Answer.Bit::index).toList();
+    }
+
+    private static List<Integer> bitsSetBy(String key, FilterSpec spec) throws IOException {
+        try (BloomFilter filter = BloomFilter.allocate(spec)) {
+            filter.add(key);
+            StringBuilder bits = new StringBuilder();
+            filter.dumpBits(bits);
+            return onesIn(bits);
+        }
+    }
+
+    private static List<Integer> onesIn(CharSequence bits) {
+        return IntStream.range(0, bits.length())
+                .filter(index -> bits.charAt(index) == '1')
+                .boxed()
+                .toList();
+    }
+}
