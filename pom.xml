@@ -14,6 +14,7 @@
     <module>core</module>
     <module>offheap</module>
     <module>cli</module>
+    <module>stress</module>
   </modules>
 
   <properties>

@@ -1,0 +1,44 @@
+package io.bloomline.stress.hazard;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import io.bloomline.stress.subject.Keys;
+import io.bloomline.stress.subject.Subject;
+import io.bloomline.stress.subject.Target;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.L_Result;
+
+/** Adds that race a close tell an old key from a new one, or are refused. The new one makes a growing filter grow. */
+@JCStressTest
+@State
+@RunsOn(
+        real = {Subject.LINE, Subject.GROWING},
+        twins = Subject.FREES_ON_CLOSE)
+@Outcome(
+        id = {"RIGHT", "CLOSED"},
+        expect = ACCEPTABLE,
+        desc = "the right answer, or a refusal")
+@Outcome(id = "WRONG", expect = FORBIDDEN, desc = "an answer from freed memory")
+public class CloseAgainstAdd {
+    private final Target filter = Subject.newTarget();
+
+    public CloseAgainstAdd() {
+        filter.add(Keys.KEY);
+    }
+
+    @Actor
+    public void add(L_Result r) {
+        Jitter.delay();
+        r.r1 = Closing.of(() -> !filter.add(Keys.KEY) && filter.add(Keys.OTHER));
+    }
+
+    @Actor
+    public void close() {
+        Jitter.delay();
+        filter.close();
+    }
+}

@@ -1,0 +1,26 @@
+package io.bloomline.stress.hazard;
+
+import java.util.List;
+
+/** What a pass must run. The list is kept by hand, since jcstress is content to run nothing. */
+public final class Hazards {
+    public static final List<Class<?>> ALL = List.of(
+            FinishedAddIsSeen.class,
+            SharedWord.class,
+            OneWinner.class,
+            SingleAgainstBatch.class,
+            SeenStaysSeen.class,
+            CloseAgainstLookup.class,
+            CloseAgainstAdd.class,
+            UnionAgainstAdd.class,
+            MappedAddAgainstClose.class,
+            AddAgainstRotation.class,
+            AddAgainstGrowth.class,
+            RacersAcrossRotation.class,
+            RacersAcrossGrowth.class,
+            LookupAgainstStoreReuse.class,
+            AddAgainstClearing.class,
+            AddAgainstRemove.class);
+
+    private Hazards() {}
+}

@@ -1,0 +1,17 @@
+package io.bloomline.stress.hazard;
+
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Delays an actor by anything from nothing to a few microseconds, so that each of its steps meets each of its rival's. */
+final class Jitter {
+    private static final int SCALES = 9;
+
+    private Jitter() {}
+
+    static void delay() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        for (int spins = random.nextInt(1 << random.nextInt(SCALES)); spins > 0; spins--) {
+            Thread.onSpinWait();
+        }
+    }
+}

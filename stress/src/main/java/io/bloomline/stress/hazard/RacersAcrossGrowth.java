@@ -1,0 +1,42 @@
+package io.bloomline.stress.hazard;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import io.bloomline.stress.subject.Keys;
+import io.bloomline.stress.subject.Subject;
+import io.bloomline.stress.subject.Target;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.ZZ_Result;
+
+/** Exactly one wins when the filter grows between the starts of two adds of a key. */
+@JCStressTest
+@State
+@RunsOn(
+        real = Subject.GROWING,
+        twins = {Subject.GROWS_WITH_NO_PRIZE, Subject.GROWS_AND_GOES_ROUND})
+@Outcome(
+        id = {"true, false", "false, true"},
+        expect = ACCEPTABLE,
+        desc = "one winner")
+@Outcome(id = "true, true", expect = FORBIDDEN, desc = "two winners")
+@Outcome(id = "false, false", expect = FORBIDDEN, desc = "no winner")
+public class RacersAcrossGrowth {
+    private final Target filter = Subject.newTarget();
+
+    @Actor
+    public void straggler(ZZ_Result r) {
+        Jitter.delay();
+        r.r1 = filter.add(Keys.KEY);
+    }
+
+    @Actor
+    public void newcomer(ZZ_Result r) {
+        Jitter.delay();
+        filter.add(Keys.OTHER);
+        r.r2 = filter.add(Keys.KEY);
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs the hazards under jcstress, and judges the results. */
+package io.bloomline.stress.pass;

@@ -1,0 +1,95 @@
+package io.bloomline.stress.subject;
+
+import io.bloomline.FilterSpec;
+import io.bloomline.KeyType;
+import io.bloomline.MembershipFilter;
+import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.FilterFormatException;
+import io.bloomline.offheap.GrowingBloomFilter;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.agrona.IoUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Makes real filters cheaply. Planning costs as much as a thousand races, so it is done once where that is possible. */
+final class RealTargets {
+    static final FilterSpec ONE_LINE = FilterSpec.ofLongs(4, 1e-6);
+    static final FilterSpec SLICED = FilterSpec.ofLongs(100, 1e-9);
+
+    /** Two words, so that a key's indexes share them with each other and with any other key's. */
+    static final FilterSpec CLASSIC = FilterSpec.classic(KeyType.LONG, 128, 8);
+
+    /** A key's lines lie in different pages. Clearing or faulting in each one stretches an add to microseconds. */
+    static final FilterSpec MANY_PAGES = FilterSpec.ofLongs(10_000, 1e-12);
+
+    static {
+        if (ONE_LINE.sizeInBytes() != 64 || SLICED.linesPerKey() == 1) {
+            throw new IllegalStateException("the planner no longer gives the layouts that the hazards aim at");
+        }
+    }
+
+    private RealTargets() {}
+
+    /** An empty growing filter, which its first key fills. */
+    static Target growing() {
+        try {
+            return new RealTarget(GrowingBloomFilter.readFrom(new ByteArrayInputStream(Images.GROWING)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Target mapped() {
+        try {
+            return new Mapped(Files.write(Files.createTempFile("bloomline-stress", ".bloom"), Images.PLAIN));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Empty filters as they are saved. Reading one plans nothing. */
+    private static final class Images {
+        static final byte[] GROWING = of(GrowingBloomFilter.allocate(FilterSpec.ofLongs(1, 1e-6)));
+        static final byte[] PLAIN = of(BloomFilter.allocate(MANY_PAGES));
+
+        private static byte[] of(MembershipFilter filter) {
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            try (filter) {
+                filter.writeTo(out);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return out.toByteArray();
+        }
+    }
+
+    private static final class Mapped extends RealTarget {
+        private final Path file;
+
+        Mapped(Path file) throws IOException {
+            super(BloomFilter.openReadWrite(file));
+            this.file = file;
+        }
+
+        @Override
+        public @Nullable Target reload() {
+            try {
+                BloomFilter loaded = BloomFilter.load(file);
+                return loaded.openedUnsealed() ? null : new RealTarget(loaded);
+            } catch (FilterFormatException e) {
+                return null;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void release() {
+            IoUtil.deleteIfExists(file.toFile());
+        }
+    }
+}

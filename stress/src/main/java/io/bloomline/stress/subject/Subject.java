@@ -1,0 +1,57 @@
+package io.bloomline.stress.subject;
+
+import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.CountingBloomFilter;
+import io.bloomline.stress.twin.BrokenBits;
+import io.bloomline.stress.twin.BrokenChain;
+import io.bloomline.stress.twin.BrokenCounters;
+import java.util.function.Supplier;
+
+/** The filters that hazards run on: first the real ones, then the twins. Each forked JVM is told to use one. */
+public enum Subject {
+    LINE(() -> new RealTarget(BloomFilter.allocate(RealTargets.ONE_LINE))),
+    SLICED(() -> new RealTarget(BloomFilter.allocate(RealTargets.SLICED))),
+    CLASSIC(() -> new RealTarget(BloomFilter.allocate(RealTargets.CLASSIC))),
+    COUNTING(() -> new RealTarget(CountingBloomFilter.allocate(RealTargets.ONE_LINE))),
+    MAPPED(RealTargets::mapped),
+    GROWING(RealTargets::growing),
+    SMALL_WINDOW(() -> PooledWindow.take(RealTargets.SLICED)),
+    WIDE_WINDOW(() -> PooledWindow.take(RealTargets.MANY_PAGES)),
+
+    REMEMBERS_MISSES(() -> new BrokenBits(BrokenBits.Flaw.REMEMBERS_MISSES)),
+    PLAIN_STORES(() -> new BrokenBits(BrokenBits.Flaw.PLAIN_STORES)),
+    ANY_CHANGE_WINS(() -> new BrokenBits(BrokenBits.Flaw.ANY_CHANGE_WINS)),
+    BATCH_ASKS_FIRST(() -> new BrokenBits(BrokenBits.Flaw.BATCH_ASKS_FIRST)),
+    TAKES_WORD_OUT(() -> new BrokenBits(BrokenBits.Flaw.TAKES_WORD_OUT)),
+    FREES_ON_CLOSE(() -> new BrokenBits(BrokenBits.Flaw.FREES_ON_CLOSE)),
+    PLAIN_UNION(() -> new BrokenBits(BrokenBits.Flaw.PLAIN_UNION)),
+    SEALS_AT_ONCE(() -> new BrokenBits(BrokenBits.Flaw.SEALS_AT_ONCE)),
+    PLAIN_COUNTERS(BrokenCounters::new),
+    NO_PRIZE(() -> BrokenChain.window(BrokenChain.Flaw.NO_PRIZE)),
+    GOES_ROUND_AGAIN(() -> BrokenChain.window(BrokenChain.Flaw.GOES_ROUND_AGAIN)),
+    STAMPS_LATE(() -> BrokenChain.window(BrokenChain.Flaw.STAMPS_LATE)),
+    TRUSTS_OLD_CHAIN(() -> BrokenChain.window(BrokenChain.Flaw.TRUSTS_OLD_CHAIN)),
+    EVERYONE_CLEARS(() -> BrokenChain.window(BrokenChain.Flaw.EVERYONE_CLEARS)),
+    GROWS_UNGUARDED(() -> BrokenChain.growing(BrokenChain.Flaw.GROWS_UNGUARDED)),
+    GROWS_WITH_NO_PRIZE(() -> BrokenChain.growing(BrokenChain.Flaw.NO_PRIZE)),
+    GROWS_AND_GOES_ROUND(() -> BrokenChain.growing(BrokenChain.Flaw.GOES_ROUND_AGAIN));
+
+    private static final String PROPERTY = "bloomline.subject";
+
+    private final Supplier<Target> factory;
+
+    Subject(Supplier<Target> factory) {
+        this.factory = factory;
+    }
+
+    /** The flag that makes a JVM use this subject. */
+    public String jvmFlag() {
+        return "-D" + PROPERTY + "=" + name();
+    }
+
+    /** An empty filter of this JVM's subject, with the calling thread's clock at 0. */
+    public static Target newTarget() {
+        EventTime.set(0);
+        return valueOf(System.getProperty(PROPERTY)).factory.get();
+    }
+}

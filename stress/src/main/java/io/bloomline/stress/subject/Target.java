@@ -1,0 +1,40 @@
+package io.bloomline.stress.subject;
+
+import org.jspecify.annotations.Nullable;
+
+/** The calls that hazards make. A twin implements only those that its own hazard needs. */
+public interface Target {
+    boolean add(long key);
+
+    boolean mightContain(long key);
+
+    /** Adds the key through the batch call. */
+    default boolean addInBatch(long key) {
+        return add(key);
+    }
+
+    /** Looks the key up many times in one batch, which gives a rotation time to overtake the call. */
+    default boolean isFoundThroughoutBatch(long key) {
+        return mightContain(key);
+    }
+
+    default boolean remove(long key) {
+        throw new UnsupportedOperationException();
+    }
+
+    default void unionWith(Target other) {
+        throw new UnsupportedOperationException();
+    }
+
+    default void close() {
+        throw new UnsupportedOperationException();
+    }
+
+    /** What a closed filter left in its file, or null unless that is sealed with the right checksum. */
+    default @Nullable Target reload() {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Ends the trial, and gives back whatever was pooled. */
+    default void release() {}
+}
