@@ -46,6 +46,7 @@ public final class HotSwapFilter extends HashingQuery {
 
     // Guarded by this object's lock.
     private @Nullable Memory spare;
+    private long spareBytesUsed;
     private FileVersion servedVersion;
 
     private HotSwapFilter(
@@ -79,7 +80,10 @@ public final class HotSwapFilter extends HashingQuery {
             throw new IllegalArgumentException("interval must be positive, but is " + interval);
         }
         FileVersion version = FileVersion.of(file);
-        Snapshot first = requireSealed(file, SnapshotReader.load(file, FilterKind.PLAIN));
+        requireServable(file, version, version.header().spec());
+        Snapshot first = SnapshotReader.load(file, FilterKind.PLAIN);
+        version = version.loadedAs(first);
+        requireServable(file, version, first.header().spec());
         HotSwapFilter filter = new HotSwapFilter(file, version, first, interval, onFailure);
         filter.poller.start();
         return filter;
@@ -97,14 +101,14 @@ public final class HotSwapFilter extends HashingQuery {
         if (version.equals(servedVersion)) {
             return false;
         }
-        Snapshot next = requireSealed(file, SnapshotReader.load(file, FilterKind.PLAIN, this::spareOf));
-        List<String> differences = next.header().spec().hashingDifferences(plan);
-        if (!differences.isEmpty()) {
-            throw new FilterFormatException(
-                    "cannot serve " + file + ": it hashes keys differently, " + String.join(", ", differences));
-        }
+        // Before the load to spare its cost, and after it because the file may have changed in between.
+        requireServable(file, version, plan);
+        Snapshot next = SnapshotReader.load(file, FilterKind.PLAIN, this::spareOf);
+        version = version.loadedAs(next);
+        requireServable(file, version, plan);
         serving = new Edition(next);
         spare = old.kernel.memory();
+        spareBytesUsed = old.plan.sizeInBytes();
         servedVersion = version;
         swaps++;
         return true;
@@ -117,23 +121,27 @@ public final class HotSwapFilter extends HashingQuery {
 
     /** Runs while {@link #refresh} holds the lock and waits. */
     private Memory spareOf(long size) {
-        if (spare == null || spare.size() < size) {
-            Machine.require(size);
-            if (spare != null) {
-                spare.abandon();
-            }
-            // The headroom is address space only. It bounds what a filter that keeps growing leaves to the collector.
-            spare = Memory.reserve(size + size / 2);
+        if (spare != null && spare.size() >= size) {
+            Machine.require(Math.max(0, size - spareBytesUsed));
+            return spare;
         }
+        Machine.require(size);
+        dropSpare();
+        // The headroom is address space only. It bounds what a filter that keeps growing leaves to the collector.
+        spare = Memory.reserve(size + size / 2);
         return spare;
     }
 
-    private static Snapshot requireSealed(Path file, Snapshot snapshot) throws FilterFormatException {
-        if (snapshot.unsealed()) {
+    private static void requireServable(Path file, FileVersion version, Plan first) throws FilterFormatException {
+        if (version.unsealed()) {
             throw new FilterFormatException(
                     "cannot serve " + file + ": it is unsealed, so a writer has it open or died");
         }
-        return snapshot;
+        List<String> differences = version.header().spec().hashingDifferences(first);
+        if (!differences.isEmpty()) {
+            throw new FilterFormatException(
+                    "cannot serve " + file + ": it hashes keys differently, " + String.join(", ", differences));
+        }
     }
 
     @Override
@@ -204,9 +212,14 @@ public final class HotSwapFilter extends HashingQuery {
         if (last != null) {
             last.kernel.memory().abandon();
         }
+        dropSpare();
+    }
+
+    private void dropSpare() {
         if (spare != null) {
             spare.abandon();
             spare = null;
+            spareBytesUsed = 0;
         }
     }
 

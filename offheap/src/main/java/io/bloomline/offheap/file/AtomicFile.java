@@ -1,20 +1,18 @@
 package io.bloomline.offheap.file;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Gives a file its name only once all of it is on the disk, so that nobody ever sees part of one. */
 public final class AtomicFile {
@@ -24,26 +22,49 @@ public final class AtomicFile {
     public static void replace(Path path, Content content) throws IOException {
         FileWork.uninterrupted(() -> {
             Path target = resolve(path);
-            // Asked early as well, to fail before gigabytes are written.
-            withWritersShutOut(target, () -> true);
-            return write(target, content, temporary -> {
+            refuseEarly(target);
+            try (Draft draft = Draft.of(target)) {
+                copyAccessRights(target, draft.path);
+                draft.fill(content);
                 boolean named = false;
                 while (!named) {
-                    named = withWritersShutOut(
-                                    target, () -> Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE))
-                            || nameIfAbsent(temporary, target);
+                    named = renameOver(draft.path, target) || nameIfAbsent(draft.path, target);
                 }
-            });
+            }
+            forceName(target);
+            return true;
         });
     }
 
-    /** Creates the file, unless it exists or another creator gets there first. */
-    static void createIfAbsent(Path path, Content content) throws IOException {
-        if (!Files.exists(path)) {
-            FileWork.uninterrupted(() -> {
-                Path target = resolve(path);
-                return write(target, content, temporary -> nameIfAbsent(temporary, target));
-            });
+    /** Creates the file and returns true, unless it exists or another creator gets there first. */
+    static boolean createIfAbsent(Path path, long length, Content content) throws IOException {
+        return !Files.exists(path)
+                && FileWork.uninterrupted(() -> {
+                    Path target = resolve(path);
+                    boolean created = false;
+                    try (Draft draft = Draft.of(target)) {
+                        requireSpace(target, length);
+                        draft.fill(content);
+                        created = nameIfAbsent(draft.path, target);
+                    } catch (IOException e) {
+                        // The winner of a race may have taken the last of the disk.
+                        if (!Files.exists(target)) {
+                            throw e;
+                        }
+                    }
+                    forceName(target);
+                    return created;
+                });
+    }
+
+    /** Finding out by filling the disk would take long, and starve its other users. */
+    private static void requireSpace(Path target, long length) throws IOException {
+        File directory = Objects.requireNonNull(target.getParent()).toFile();
+        long free = directory.getUsableSpace();
+        // A file system that does not know its size reports none.
+        if (free < length && directory.getTotalSpace() > 0) {
+            throw new FileSystemException(
+                    target.toString(), null, "it needs " + length + " bytes, and the disk has " + free + " free");
         }
     }
 
@@ -57,53 +78,44 @@ public final class AtomicFile {
         }
     }
 
-    private static Path write(Path target, Content content, Naming naming) throws IOException {
-        Path directory = Objects.requireNonNull(target.getParent());
-        if (!Files.isDirectory(directory)) {
-            throw new NoSuchFileException(directory.toString(), null, "no such directory");
-        }
-        Path temporary = directory.resolve(
-                ".bloomline-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
-        try {
-            // Closed before it has its name: closing it later would drop the lock of a writer that had opened it.
-            try (FileChannel channel =
-                    FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                copyPermissions(target, temporary);
-                content.writeTo(Channels.newOutputStream(channel));
-                channel.force(true);
-            } catch (AccessDeniedException e) {
-                throw new AccessDeniedException(directory.toString(), null, "no permission to create a file there");
-            }
-            naming.name(temporary);
-        } finally {
-            Files.deleteIfExists(temporary);
-        }
-        if (isPosix(directory)) {
-            try (FileChannel entries = FileChannel.open(directory)) {
+    private static void forceName(Path target) throws IOException {
+        if (isPosix(target)) {
+            try (FileChannel entries = FileChannel.open(Objects.requireNonNull(target.getParent()))) {
                 entries.force(true);
             }
         }
-        return target;
     }
 
     private static boolean isPosix(Path path) {
         return Files.getFileAttributeView(path, PosixFileAttributeView.class) != null;
     }
 
-    private static void copyPermissions(Path from, Path to) throws IOException {
-        if (isPosix(from) && Files.exists(from)) {
-            Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
+    /** Whoever could use the old file can use the new one, even if root made it. */
+    private static void copyAccessRights(Path from, Path to) throws IOException {
+        PosixFileAttributeView draft = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+        if (draft == null || !Files.exists(from)) {
+            return;
+        }
+        PosixFileAttributes old = Files.readAttributes(from, PosixFileAttributes.class);
+        if (!old.permissions().equals(draft.readAttributes().permissions())) {
+            draft.setPermissions(old.permissions());
+        }
+        try {
+            draft.setGroup(old.group());
+            draft.setOwner(old.owner());
+        } catch (FileSystemException e) {
+            // Only root may give a file away.
         }
     }
 
     /** A hard link is the one way to take a name only if it is free. */
-    private static boolean nameIfAbsent(Path temporary, Path target) throws IOException {
+    private static boolean nameIfAbsent(Path draft, Path target) throws IOException {
         try {
             try {
-                Files.createLink(target, temporary);
+                Files.createLink(target, draft);
             } catch (UnsupportedOperationException | FileSystemException e) {
                 // Without hard links the check and the rename are two steps. This also reports a name that is taken.
-                Files.move(temporary, target);
+                Files.move(draft, target);
             }
             return true;
         } catch (FileAlreadyExistsException e) {
@@ -111,38 +123,49 @@ public final class AtomicFile {
         }
     }
 
-    /** Returns false, with the work not done, if there is no such file. */
-    private static boolean withWritersShutOut(Path target, FileWork<?> work) throws IOException {
-        boolean[] done = {false};
-        while (!done[0]) {
-            SharedFile file;
-            try {
-                file = SharedFile.open(target, Files.isWritable(target));
-            } catch (NoSuchFileException e) {
-                return false;
+    /** Fails before gigabytes are written. */
+    private static void refuseEarly(Path target) throws IOException {
+        try (SharedFile file = SharedFile.open(target, false)) {
+            if (file.locks.hasWriter() && file.isAt(target)) {
+                throw inUse(target);
             }
-            try (file) {
-                boolean noWriters = file.locks.replaceIfNoWriters(() -> {
-                    done[0] = file.isAt(target);
-                    return done[0] ? work.run() : false;
-                });
-                if (!noWriters && file.isAt(target)) {
-                    throw new FileSystemException(
-                            target.toString(),
-                            null,
-                            "a writer has it mapped, and would lose its later adds if it were replaced");
-                }
-            }
+        } catch (NoSuchFileException e) {
+            // A new file has no writers.
         }
-        return true;
+    }
+
+    /** Returns false, with nothing done, if there is no such file or another has just taken its place. */
+    private static boolean renameOver(Path draft, Path target) throws IOException {
+        FileWork<Boolean> rename = () -> {
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            return true;
+        };
+        if (!isPosix(target)) {
+            // Windows refuses to replace any file that is open, even by this call.
+            return rename.run();
+        }
+        SharedFile file;
+        try {
+            file = SharedFile.open(target, Files.isWritable(target));
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+        try (file) {
+            boolean renamed = RollCall.ifNobodyAnswers(file, () -> file.isAt(target) && rename.run());
+            if (!renamed && file.isAt(target)) {
+                throw inUse(target);
+            }
+            return renamed;
+        }
+    }
+
+    private static IOException inUse(Path target) {
+        return new FileSystemException(
+                target.toString(), null, "a writer has it mapped, and would lose its later adds if it were replaced");
     }
 
     /** Writes a whole file. */
     public interface Content {
         void writeTo(OutputStream out) throws IOException;
-    }
-
-    private interface Naming {
-        void name(Path temporary) throws IOException;
     }
 }

@@ -7,11 +7,25 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import org.jspecify.annotations.Nullable;
 
-/** Enough of a file to tell that it has changed. The seal catches a rewrite that keeps the inode, length and time. */
-public record FileVersion(@Nullable Object inode, FileTime modified, long length, long seal) {
+/** Enough of a file to tell that it has changed. The header and seal catch a rewrite that keeps the inode and time. */
+public record FileVersion(@Nullable Object inode, FileTime modified, Header header, long seal) {
+    /** Looks at a plain filter's file, without reading its body. */
     public static FileVersion of(Path path) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        return new FileVersion(
-                attributes.fileKey(), attributes.lastModifiedTime(), attributes.size(), FilterFile.sealOf(path));
+        return FilterFile.use(
+                path,
+                FilterKind.PLAIN,
+                false,
+                file -> new FileVersion(
+                        attributes.fileKey(), attributes.lastModifiedTime(), file.header(), file.seal()));
+    }
+
+    /** The version of what a later load found. The path may have led elsewhere by then, and may yet lead back. */
+    public FileVersion loadedAs(Snapshot loaded) {
+        return new FileVersion(inode, modified, loaded.header(), loaded.seal());
+    }
+
+    public boolean unsealed() {
+        return FormatDescriptor.isLifted(seal);
     }
 }

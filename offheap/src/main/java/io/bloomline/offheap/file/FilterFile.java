@@ -2,10 +2,13 @@ package io.bloomline.offheap.file;
 
 import io.bloomline.hash.Platform;
 import io.bloomline.offheap.FilterFormatException;
+import io.bloomline.offheap.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An open file whose header and length have been checked. */
@@ -16,7 +19,7 @@ public final class FilterFile {
     final SharedFile shared;
     private final Header header;
 
-    private FilterFile(SharedFile shared, @Nullable FilterKind kind) throws IOException {
+    FilterFile(SharedFile shared, @Nullable FilterKind kind) throws IOException {
         this.shared = shared;
         header = SnapshotReader.readHeader(streamFrom(0), kind);
         long length = shared.readable().size();
@@ -51,7 +54,7 @@ public final class FilterFile {
     }
 
     public static boolean isSealed(Path path) throws IOException {
-        return !FormatDescriptor.isLifted(sealOf(path));
+        return FormatDescriptor.isSealed(sealOf(path));
     }
 
     static FilterFormatException naming(String source, FilterFormatException problem) {
@@ -70,31 +73,63 @@ public final class FilterFile {
         return streamFrom(FormatDescriptor.HEADER_BYTES);
     }
 
+    Memory mapBody(MapMode mode) throws IOException {
+        return Memory.map(shared.readable(), mode, FormatDescriptor.HEADER_BYTES, header.bodyBytes());
+    }
+
     long seal() throws IOException {
-        byte[] seal = streamFrom(header.sealOffset()).readNBytes(FormatDescriptor.SEAL_BYTES);
-        if (seal.length < FormatDescriptor.SEAL_BYTES) {
-            throw new FilterFormatException("it was cut short while being read");
-        }
+        byte[] seal = new byte[FormatDescriptor.SEAL_BYTES];
+        read(header.sealOffset(), seal, seal.length);
         return FormatDescriptor.decodeSeal(seal);
     }
 
+    void read(long position, byte[] target, int length) throws IOException {
+        if (streamFrom(position).readNBytes(target, 0, length) < length) {
+            throw new FilterFormatException("it was cut short while being read");
+        }
+    }
+
+    void write(long position, byte[] source, int offset, int length) throws IOException {
+        ByteBuffer rest = ByteBuffer.wrap(source, offset, length);
+        while (rest.hasRemaining()) {
+            shared.writable().write(rest, position + rest.position() - offset);
+        }
+    }
+
+    /** Whether the file has the header and length that it had, which a copy over it may change. */
+    boolean isUnchanged() throws IOException {
+        return shared.readable().size() == header.fileBytes()
+                && Arrays.equals(
+                        streamFrom(0).readNBytes(FormatDescriptor.HEADER_BYTES), FormatDescriptor.encode(header));
+    }
+
+    /** As {@link #verify}, but reads no body under a lifted seal. */
+    long verifyIfSealed(FileWork<Integer> bodyChecksum) throws IOException {
+        long seal = seal();
+        return FormatDescriptor.isLifted(seal) ? seal : verify(bodyChecksum);
+    }
+
     /**
-     * Checks the body against the seal, and returns false if a writer has lifted it. Takes no lock: a writer lifts the
-     * seal before its first write, so a mismatch is damage only if the seal stood still.
+     * Checks the body against the seal, and returns the seal, or OPEN if a writer has lifted it. Takes no lock: a writer
+     * lifts the seal before its first write, so a mismatch is damage only if the seal stood still.
      */
-    boolean verify(FileWork<Integer> bodyChecksum) throws IOException {
+    long verify(FileWork<Integer> bodyChecksum) throws IOException {
         int stillMismatches = 0;
         // Twice, since a writer could clear and refill the file, and leave the same seal, during one pass.
         for (int attempt = 0; attempt < MAX_ATTEMPTS && stillMismatches < 2; attempt++) {
             long before = seal();
             long found = FormatDescriptor.sealOf(bodyChecksum.run());
             long after = seal();
+            // The seal does not cover the header, and a new body under the old seed would deny its own keys.
+            if (!isUnchanged()) {
+                throw new FilterFormatException("it was overwritten while being read");
+            }
             if (after == found) {
-                return true;
+                return found;
             }
             if (header.kind() == FilterKind.PLAIN
                     && (FormatDescriptor.isLifted(before) || FormatDescriptor.isLifted(after))) {
-                return false;
+                return FormatDescriptor.OPEN;
             }
             stillMismatches += before == after ? 1 : 0;
         }

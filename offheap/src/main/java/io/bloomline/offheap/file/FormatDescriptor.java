@@ -15,6 +15,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32C;
 
 /**
@@ -65,7 +66,7 @@ public final class FormatDescriptor {
     // The seal's upper half. In a hex dump they read SEAL, OPEN and SHUT.
     private static final int SEALED_TAG = 0x4C414553;
     private static final int OPEN_TAG = 0x4E45504F;
-    private static final int SHUTTING_TAG = 0x54554853;
+    private static final int MARK_TAG = 0x54554853;
 
     /** The seal of a file that writers may be changing. */
     static final long OPEN = (long) OPEN_TAG << 32;
@@ -77,13 +78,18 @@ public final class FormatDescriptor {
         return (long) SEALED_TAG << 32 | Integer.toUnsignedLong(bodyChecksum);
     }
 
-    /** The seal while a closing writer computes the checksum. It counts as lifted. */
-    static long shutting(int nonce) {
-        return (long) SHUTTING_TAG << 32 | Integer.toUnsignedLong(nonce);
+    /** A lifted seal that nobody else would write, so that its author can tell whether a writer has touched it. */
+    static long newMark() {
+        return (long) MARK_TAG << 32
+                | Integer.toUnsignedLong(ThreadLocalRandom.current().nextInt());
+    }
+
+    static boolean isSealed(long seal) {
+        return (int) (seal >>> 32) == SEALED_TAG;
     }
 
     static boolean isLifted(long seal) {
-        return seal == OPEN || (int) (seal >>> 32) == SHUTTING_TAG;
+        return seal == OPEN || (int) (seal >>> 32) == MARK_TAG;
     }
 
     public static byte[] encodeSeal(long seal) {

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -52,9 +53,10 @@ public final class PathPoller {
             try {
                 refresh.call();
                 failedState = null;
-            } catch (Exception e) {
+            } catch (Exception | Error e) {
+                // Even a passing OutOfMemoryError must not end the following, or the filter would go stale unseen.
                 if (!stopped && !state.equals(failedState)) {
-                    report(e);
+                    report(e instanceof Exception failure ? failure : new ExecutionException(e));
                 }
                 failedState = state;
             }
@@ -81,7 +83,7 @@ public final class PathPoller {
     private void report(Exception failure) {
         try {
             onFailure.accept(failure);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             // A faulty listener must not end the following.
             thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
         }

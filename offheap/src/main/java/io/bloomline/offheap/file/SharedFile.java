@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,65 +21,88 @@ import org.jspecify.annotations.Nullable;
  * when it closes any descriptor of it, so descriptors are shared, and closed only when the last user is done.
  */
 final class SharedFile implements AutoCloseable {
-    /** By inode. Its monitor guards every handle's channels and count. */
+    /** By inode. Its monitor guards every handle's descriptors and count. */
     private static final Map<Object, SharedFile> OPEN = new HashMap<>();
 
-    /** Opened while their path was being replaced, so of an unknown file. Safe to close only when none is in use. */
-    private static final List<FileChannel> STRAYS = new ArrayList<>();
-
-    final WriterLocks locks = new WriterLocks(this);
+    final FileLocks locks = new FileLocks(this);
     private final Object identity;
-    private final FileChannel firstChannel;
-    private volatile @Nullable FileChannel writableChannel;
+
+    /** All that may be of this file, which includes any opened while the path was being replaced. */
+    private final List<FileChannel> descriptors = new ArrayList<>();
+
+    private volatile @Nullable FileChannel readable;
+    private volatile @Nullable FileChannel writable;
     private int users;
 
-    private SharedFile(Object identity, FileChannel firstChannel) {
+    private SharedFile(Object identity) {
         this.identity = identity;
-        this.firstChannel = firstChannel;
     }
 
     static SharedFile open(Path path, boolean writable) throws IOException {
         synchronized (OPEN) {
-            while (true) {
-                Object identity = identityOf(path);
-                SharedFile file = OPEN.get(identity);
-                if (file == null || writable && file.writableChannel == null) {
-                    FileChannel channel = writable
-                            ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)
-                            : FileChannel.open(path, StandardOpenOption.READ);
-                    if (!names(path, identity)) {
-                        STRAYS.add(channel);
-                        continue;
-                    }
-                    file = OPEN.computeIfAbsent(identity, key -> new SharedFile(key, channel));
-                    if (writable) {
-                        file.writableChannel = channel;
-                    }
-                }
-                return file.retain();
+            SharedFile file = null;
+            while (file == null) {
+                file = tryOpen(path, writable);
             }
+            return file;
         }
     }
 
-    private static Object identityOf(Path path) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw new FileSystemException(path.toString(), null, "not a regular file");
+    /** Java cannot ask a channel for its inode, so this looks at the path on both sides of opening it. */
+    private static @Nullable SharedFile tryOpen(Path path, boolean writable) throws IOException {
+        Sighting before = Sighting.of(path);
+        SharedFile known = OPEN.get(before.identity());
+        if (known != null && (!writable || known.isWritable())) {
+            return known.retain();
         }
-        return attributes.fileKey() != null ? attributes.fileKey() : path.toRealPath();
-    }
-
-    private static boolean names(Path path, Object identity) throws IOException {
+        FileChannel channel = writable
+                ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)
+                : FileChannel.open(path, StandardOpenOption.READ);
+        Sighting after;
         try {
-            return identity.equals(identityOf(path));
-        } catch (NoSuchFileException e) {
-            return false;
+            after = Sighting.of(path);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+        try (SharedFile file =
+                OPEN.computeIfAbsent(after.identity(), SharedFile::new).retain()) {
+            file.descriptors.add(channel);
+            // Two quick saves can give the path its first inode number again, unless that inode is held open.
+            boolean identified = before.identity().equals(after.identity())
+                    && (known != null || !writable && before.equals(after) || leadsTo(path, channel));
+            if (!identified) {
+                return null;
+            }
+            file.readable = channel;
+            file.writable = writable ? channel : null;
+            return file.retain();
+        }
+    }
+
+    private static boolean leadsTo(Path path, FileChannel channel) throws IOException {
+        try (FileChannel again = FileChannel.open(path)) {
+            return !FileLocks.areDistinct(channel, again);
         }
     }
 
     /** Whether the path still leads to this file. */
     boolean isAt(Path path) throws IOException {
-        return names(path, identity);
+        return identity.equals(identityAt(path));
+    }
+
+    /** Whether the path leads to another file. */
+    boolean isReplacedAt(Path path) throws IOException {
+        Object found = identityAt(path);
+        return found != null && !found.equals(identity);
+    }
+
+    private static @Nullable Object identityAt(Path path) throws IOException {
+        try {
+            return Sighting.of(path).identity();
+        } catch (NoSuchFileException e) {
+            return null;
+        }
     }
 
     /** Adds a user, who must close the handle too. */
@@ -91,31 +115,37 @@ final class SharedFile implements AutoCloseable {
 
     /** Shared with other threads, so read it by position only. */
     FileChannel readable() {
-        return firstChannel;
+        return Objects.requireNonNull(readable);
     }
 
     boolean isWritable() {
-        return writableChannel != null;
+        return writable != null;
     }
 
     FileChannel writable() {
-        return Objects.requireNonNull(writableChannel);
+        return Objects.requireNonNull(writable);
     }
 
     @Override
     public void close() throws IOException {
         synchronized (OPEN) {
-            if (--users > 0) {
-                return;
+            if (--users == 0) {
+                OPEN.remove(identity);
+                for (FileChannel descriptor : descriptors) {
+                    descriptor.close();
+                }
             }
-            OPEN.remove(identity);
-            firstChannel.close();
-            if (isWritable()) {
-                writable().close();
+        }
+    }
+
+    private record Sighting(Object identity, FileTime modified) {
+        static Sighting of(Path path) throws IOException {
+            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            if (!attributes.isRegularFile()) {
+                throw new FileSystemException(path.toString(), null, "not a regular file");
             }
-            while (OPEN.isEmpty() && !STRAYS.isEmpty()) {
-                STRAYS.remove(0).close();
-            }
+            Object inode = attributes.fileKey();
+            return new Sighting(inode != null ? inode : path.toRealPath(), attributes.lastModifiedTime());
         }
     }
 }

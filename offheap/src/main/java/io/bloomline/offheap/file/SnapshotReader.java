@@ -43,7 +43,7 @@ public final class SnapshotReader {
             if (!unsealed && seal != FormatDescriptor.sealOf(bodyChecksum)) {
                 throw FilterFile.damagedBody();
             }
-            return allocations.keep(reader.snapshot(unsealed));
+            return allocations.keep(reader.snapshot(seal));
         } catch (FilterFormatException e) {
             throw FilterFile.naming("the stream", e);
         }
@@ -61,7 +61,7 @@ public final class SnapshotReader {
             throws IOException {
         return FilterFile.use(path, kind, false, file -> {
             SnapshotReader[] reader = new SnapshotReader[1];
-            boolean sealed = file.verify(() -> {
+            long seal = file.verify(() -> {
                 // A second attempt reads into the first one's memory.
                 List<Memory> earlier = reader[0] == null ? new ArrayList<>() : reader[0].arrays;
                 reader[0] = new SnapshotReader(
@@ -72,7 +72,7 @@ public final class SnapshotReader {
                                 : allocator.apply(size));
                 return reader[0].readBody();
             });
-            return reader[0].snapshot(!sealed);
+            return reader[0].snapshot(seal);
         });
     }
 
@@ -84,8 +84,8 @@ public final class SnapshotReader {
         return header;
     }
 
-    private Snapshot snapshot(boolean unsealed) {
-        return new Snapshot(header, arrays, generations, unsealed);
+    private Snapshot snapshot(long seal) {
+        return new Snapshot(header, arrays, generations, seal);
     }
 
     private int readBody() throws IOException {
