@@ -202,9 +202,6 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
                     yield forgets && get(STRAGGLED) == 1 ? Add.COPY_READ_CHAIN : finish();
                 }
                 case COPY_READ_CHAIN -> {
-                    if (RETIRER_STEP.is(state)) {
-                        yield Add.COPY_READ_CHAIN;
-                    }
                     put(MY_HEAD, HEAD.of(state));
                     yield Add.COPY_WRITE;
                 }
@@ -212,7 +209,8 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
                     state = generation(HAS_KEY, head).set(state, true);
                     yield Add.COPY_RECHECK;
                 }
-                case COPY_RECHECK -> retired ? Add.COPY_READ_CHAIN : finish();
+                case COPY_RECHECK ->
+                    !retired ? finish() : HEAD.of(state) > head ? Add.COPY_READ_CHAIN : Add.COPY_RECHECK;
                 case DONE -> Add.DONE;
             };
             put(STEP, next.ordinal());
