@@ -1,0 +1,107 @@
+package io.bloomline.cli;
+
+import io.bloomline.FilterSpec;
+import io.bloomline.cli.input.Block;
+import io.bloomline.cli.input.BlockTask;
+import io.bloomline.cli.input.Inputs;
+import io.bloomline.offheap.BloomFilter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "build",
+        description = "Builds a filter from a key on each line.",
+        footer = {
+            "  bloomline build blocklist.txt -o blocklist.bloom",
+            "  bloomline build hosts --field 2 --comment '#' -p 0.1%% -o hosts.bloom",
+            "  bloomline build users.csv.gz --column id --keys long -n 10M -o users.bloom"
+        })
+@SuppressWarnings("NullAway.Init")
+final class BuildCommand extends Subcommand {
+    @Parameters(paramLabel = "FILE", description = InputOptions.FILES)
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILTER",
+            required = true,
+            description = "The filter to write. It is replaced atomically.")
+    private Path output;
+
+    @Option(
+            names = {"-n", "--capacity"},
+            paramLabel = "KEYS",
+            converter = Typed.Count.class,
+            description = "The keys to plan for, such as 10M. Default: the input's distinct keys.")
+    private @Nullable Long capacity;
+
+    @Mixin
+    private SizingOptions sizing;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The hash's seed. Default: 0.")
+    private long seed;
+
+    @Mixin
+    private InputOptions input;
+
+    @Override
+    int run(Console console) throws IOException {
+        FilterSpec spec = specFor(capacity == null ? 1 : capacity);
+        FilterFiles.requireSavable(output);
+        if (FilterFiles.isAmong(output, files)) {
+            throw new IllegalArgumentException(output + " is an input, and would be overwritten: give -o another name");
+        }
+        Inputs inputs = input.keysOf(files, console);
+        InputOptions.showReading(inputs, false, console);
+        try (BloomFilter filter = capacity == null ? sizedToFit(spec, inputs, console) : ofSize(spec, inputs)) {
+            FilterFiles.save(filter, output, console);
+            console.conclude(() -> Capacity.summary(output, filter.sampledStats()));
+        }
+        return Bloomline.OK;
+    }
+
+    private FilterSpec specFor(long keys) {
+        return sizing.specFor(keys).withSeed(seed);
+    }
+
+    private BloomFilter ofSize(FilterSpec spec, Inputs inputs) throws IOException {
+        BloomFilter filter = BloomFilter.allocate(spec);
+        DistinctKeys distinct = new DistinctKeys();
+        inputs.read(spec, false, new BlockTask() {
+            @Override
+            public void prepare(Block block) {
+                block.keys().addTo(filter);
+                distinct.count(block.keys());
+            }
+        });
+        if (distinct.atMost() > spec.expectedKeys()) {
+            Capacity.require(spec, filter.stats(), distinct.atMost(), "leave -n out, or give");
+        }
+        return filter;
+    }
+
+    private BloomFilter sizedToFit(FilterSpec hashing, Inputs inputs, Console console) throws IOException {
+        try (Spool spool = new Spool(hashing)) {
+            inputs.read(hashing, false, spool);
+            if (spool.distinctKeys() == 0) {
+                throw new IllegalArgumentException("the input has no keys: to build an empty filter, give -n");
+            }
+            // A second round is for a handful of keys that happen to crowd into one cache line.
+            for (long keys = spool.distinctKeys(); ; keys += keys / 4 + 1) {
+                BloomFilter filter = BloomFilter.allocate(specFor(keys));
+                spool.addTo(filter, console);
+                if (!Capacity.exceedsRate(filter.spec(), filter.sampledStats())) {
+                    return filter;
+                }
+                filter.close();
+            }
+        }
+    }
+}

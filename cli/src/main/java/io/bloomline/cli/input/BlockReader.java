@@ -1,0 +1,12 @@
+package io.bloomline.cli.input;
+
+import java.io.IOException;
+
+/** Turns one input into blocks. Records that a step had placed in a block before it threw still count. */
+interface BlockReader {
+    /** Takes the next part of the input, and returns false at its end. One thread at a time. */
+    boolean read(Block block) throws IOException;
+
+    /** Finishes what {@link #read} left undone. Threads do this side by side. */
+    default void parse(Block block) throws IOException {}
+}

@@ -1,0 +1,64 @@
+package io.bloomline.cli.input;
+
+import io.bloomline.cli.input.CsvHeaderSearch.Table;
+import io.bloomline.cli.input.CsvRows.Row;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a key from one column of each CSV row. Quotes span lines, so all of the parsing is done in order. */
+final class ColumnReader implements BlockReader {
+    private final CsvLines lines;
+    private final CsvRows rows;
+    private final Syntax syntax;
+    private final int column;
+    private final int width;
+    private @Nullable Row unsentHeader;
+
+    /** The lines start at the table's first row of data. */
+    ColumnReader(CsvLines lines, Table table, Syntax syntax) {
+        this.lines = lines;
+        this.syntax = syntax;
+        rows = new CsvRows(lines, table.delimiter(), syntax);
+        column = table.column();
+        unsentHeader = table.header();
+        width = unsentHeader == null ? Integer.MAX_VALUE : unsentHeader.cells().size();
+    }
+
+    @Override
+    public boolean read(Block block) throws IOException {
+        if (unsentHeader != null) {
+            block.header = unsentHeader.text().getBytes(StandardCharsets.UTF_8);
+            unsentHeader = null;
+            return true;
+        }
+        do {
+            Row row = rows.next();
+            if (row == null) {
+                return false;
+            }
+            take(row, block);
+        } while (lines.isReady() && block.chunk.length < ChunkReader.READ_BYTES);
+        return true;
+    }
+
+    private void take(Row row, Block block) throws BadLine {
+        // An unquoted delimiter shifts the cells after it, and the key may be among them.
+        if (row.filledFrom(width) > 0) {
+            throw new BadLine(
+                    row.line(),
+                    "the row has " + row.cells().size() + " cells where the header has " + width
+                            + ": a cell that holds the delimiter needs quotes");
+        }
+        String cell = column < row.cells().size() ? row.cells().get(column) : "";
+        byte[] key = (syntax.trims() ? Text.trim(cell) : cell).getBytes(StandardCharsets.UTF_8);
+        if (key.length > 0) {
+            block.keys().append(key, 0, key.length, row.line());
+            byte[] text = row.text().getBytes(StandardCharsets.UTF_8);
+            block.chunk.append(text, 0, text.length);
+            block.placeRecord(block.chunk.length - text.length, block.chunk.length);
+        } else if (row.filled() > 0) {
+            block.skipKeyless(row.line());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.bloomline.cli.input;
+
+import io.bloomline.cli.input.CsvLines.Line;
+import io.bloomline.cli.input.CsvRows.Row;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The rows with any text that an input's first lines make when one delimiter splits them. */
+record CsvSample(char delimiter, List<Row> rows) {
+    private static final int LISTED_COLUMNS = 50;
+
+    /** Above the table, a line has a title or a label and its value. */
+    private static final int TITLE_CELLS = 2;
+
+    /** The lines start at line 1. */
+    static CsvSample of(List<Line> lines, char delimiter, Syntax syntax) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        for (int from = 0; from < lines.size(); ) {
+            Iterator<Line> rest = lines.listIterator(from);
+            CsvRows parser = new CsvRows(() -> rest.hasNext() ? rest.next() : null, delimiter, syntax);
+            try {
+                for (Row row; (row = parser.next()) != null; ) {
+                    if (row.filled() > 0) {
+                        rows.add(row);
+                    }
+                }
+                break;
+            } catch (BadLine e) {
+                // A title, or the wrong delimiter. In the table itself, the real reading reports it.
+                from = (int) e.line;
+            }
+        }
+        return new CsvSample(delimiter, rows);
+    }
+
+    /** The most common number of cells, and on a tie the largest. */
+    int width() {
+        List<Integer> widths = rows.stream().map(row -> row.cells().size()).toList();
+        int best = 0;
+        for (int width : widths) {
+            int lead = Collections.frequency(widths, width) - Collections.frequency(widths, best);
+            best = lead > 0 || lead == 0 && width > best ? width : best;
+        }
+        return best;
+    }
+
+    /** How many rows agree on a width of several cells. Only the right delimiter splits every row alike. */
+    long agreement() {
+        int width = width();
+        return rows.stream()
+                .filter(row -> width > 1 && row.cells().size() == width)
+                .count();
+    }
+
+    /** The first row that is no title. There must be rows. */
+    Row firstOfTable() {
+        int width = width();
+        int usuallyFilled = rows.stream().map(Row::filled).sorted().toList().get(rows.size() / 2);
+        for (Row row : rows) {
+            boolean sparse = row.cells().size() < width || 2 * row.filled() <= usuallyFilled && startsAtLeft(row);
+            if (row.filled() > TITLE_CELLS || !sparse) {
+                return row;
+            }
+        }
+        return rows.get(0);
+    }
+
+    /** Whether a row that holds the column's name is a title, since the next fuller row holds the name too. */
+    boolean isTitle(Row candidate, String name) {
+        if (candidate.filled() > TITLE_CELLS || !startsAtLeft(candidate)) {
+            return false;
+        }
+        return rows.stream()
+                .filter(row -> row.line() > candidate.line() && row.filled() > candidate.filled())
+                .limit(1)
+                .anyMatch(row -> !cellsNamed(row, name).isEmpty());
+    }
+
+    /** A header may leave its first column without a name. A title starts there. */
+    private static boolean startsAtLeft(Row row) {
+        return row.filledFrom(1) < row.filled();
+    }
+
+    /** The indexes of the cells with this name: in this letter case if there are any, otherwise in any. */
+    static List<Integer> cellsNamed(Row row, String name) {
+        List<Integer> same = new ArrayList<>();
+        List<Integer> alike = new ArrayList<>();
+        for (int i = 0; i < row.cells().size(); i++) {
+            String cell = Text.trim(row.cells().get(i));
+            if (cell.equalsIgnoreCase(name)) {
+                (cell.equals(name) ? same : alike).add(i);
+            }
+        }
+        return same.isEmpty() ? alike : same;
+    }
+
+    String listColumns() {
+        if (rows.isEmpty()) {
+            return "it has no columns";
+        }
+        List<String> cells = firstOfTable().cells();
+        StringJoiner list = new StringJoiner(", ", "the columns are ", cells.size() > LISTED_COLUMNS ? ", ..." : "");
+        for (int i = 0; i < Math.min(cells.size(), LISTED_COLUMNS); i++) {
+            list.add(i + 1 + " " + Text.quote(Text.trim(cells.get(i))));
+        }
+        return list.toString();
+    }
+}
