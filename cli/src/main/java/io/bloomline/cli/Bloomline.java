@@ -113,8 +113,7 @@ public final class Bloomline {
         return ERROR;
     }
 
-    private static int report(Throwable thrown, Console console) {
-        Throwable problem = thrown instanceof UncheckedIOException unchecked ? unchecked.getCause() : thrown;
+    private static int report(Throwable problem, Console console) {
         if (problem instanceof Output.ClosedPipe) {
             return CLOSED_PIPE;
         }
@@ -124,6 +123,9 @@ public final class Bloomline {
     }
 
     static String describe(Throwable problem) {
+        if (problem instanceof UncheckedIOException && problem.getCause() != null) {
+            return describe(problem.getCause());
+        }
         if (problem instanceof FileSystemException file && file.getReason() == null) {
             if (problem instanceof NoSuchFileException) {
                 return file.getFile() + ": no such file";
