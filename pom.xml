@@ -15,6 +15,7 @@
     <module>offheap</module>
     <module>cli</module>
     <module>stress</module>
+    <module>bench</module>
   </modules>
 
   <properties>
