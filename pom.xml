@@ -16,6 +16,7 @@
     <module>cli</module>
     <module>stress</module>
     <module>bench</module>
+    <module>examples/recipes</module>
   </modules>
 
   <properties>
