@@ -104,8 +104,8 @@ class SimulatorInBrowser {
         click("[data-pour='1000']");
         click("[data-pour='1000']");
         assertThat(text("#keys")).isEqualTo("2,000");
-        // The luck of so small a filter moves its rate by about 7%.
-        assertThat(number("#measured")).isCloseTo(100 * FIRST_SHAPE.falsePositiveRateAt(2000), withinPercentage(25));
+        // The luck of so small a filter moves its rate by about 3% (one standard deviation).
+        assertThat(number("#measured")).isCloseTo(100 * FIRST_SHAPE.falsePositiveRateAt(2000), withinPercentage(15));
         assertThat(number("#predicted")).isCloseTo(100 * FIRST_SHAPE.falsePositiveRateAt(2000), withinPercentage(1));
         assertThat(pixelsFromDotsToCurve()).hasSizeGreaterThan(30).last().matches(pixels -> pixels < 6);
         assertThat(text("#filter-bytes")).isEqualTo("1.5 KiB");

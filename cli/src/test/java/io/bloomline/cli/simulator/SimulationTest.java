@@ -105,7 +105,7 @@ class SimulationTest {
 
     /**
      * The probes are binomial about the rate of the bits as they fell: 4.5 standard errors give a significance level of
-     * 1e-5 for each check. How the bits fall moves that rate by 3% at most here (one standard deviation).
+     * 1e-5 for each check. How the bits fall moves that rate by under 2% here (one standard deviation).
      */
     @Test
     void theMeasuredRateFollowsThePrediction() throws IOException {
@@ -118,7 +118,7 @@ class SimulationTest {
                     double error = Math.sqrt(rate * (1 - rate) / state.probes());
 
                     assertThat((double) state.falsePositives() / state.probes()).isCloseTo(rate, within(4.5 * error));
-                    assertThat(state.predictedRate()).isCloseTo(rate, within(4.5 * 0.03 * rate));
+                    assertThat(state.predictedRate()).isCloseTo(rate, within(4.5 * 0.02 * rate));
                     assertThat(state.curve().get(state.curve().size() - 1).keys())
                             .isGreaterThanOrEqualTo(state.keys());
                 }
