@@ -7,16 +7,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the delimiter, the header row and the key's column in an input's first lines. */
 final class CsvHeaderSearch {
     private static final int MAX_LINES = 100;
     private static final String DELIMITERS = ",;\t";
-
-    /** A number, date, address, URL or host name, which a header would hardly hold. */
-    private static final Pattern VALUE = Pattern.compile("^[-+]?\\d|\\S@\\S|://|\\w\\.[a-z]{2,}$|\\d{3}");
 
     private final CsvLines source;
     private final Syntax syntax;
@@ -101,7 +97,10 @@ final class CsvHeaderSearch {
                         || row.line() < header.line()
                         || row.line() == header.line()
                                 && row.cells().size() > header.cells().size();
-                if (better && !CsvSample.cellsNamed(row, name).isEmpty() && !isTitle(row, name)) {
+                if (better
+                        && !CsvSample.cellsNamed(row, name).isEmpty()
+                        && !isTitle(row, name)
+                        && !sample.isData(row)) {
                     header = row;
                     delimiter = sample.delimiter();
                 }
@@ -135,13 +134,10 @@ final class CsvHeaderSearch {
             return named(sample.delimiter(), first, name);
         }
         Boolean given = syntax.header();
-        boolean isHeader = given != null
-                ? given
-                : first.cells().stream()
-                        .noneMatch(cell -> VALUE.matcher(Text.trim(cell)).find());
+        boolean isHeader = given != null ? given : !CsvSample.holdsValue(first);
         if (isHeader && given == null) {
             notices.accept("line " + first.line() + ", " + Text.quote(Text.trim(first.text()))
-                    + ", is taken as the header: say --no-header if it is data, or --header if it is not");
+                    + ", is taken as the header: give --no-header if it is data, or --header to confirm");
         }
         return new Table(sample.delimiter(), isHeader ? first : null, number - 1);
     }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** The rows with any text that an input's first lines make when one delimiter splits them. */
 record CsvSample(char delimiter, List<Row> rows) {
@@ -15,6 +16,9 @@ record CsvSample(char delimiter, List<Row> rows) {
 
     /** Above the table, a line has a title or a label and its value. */
     private static final int TITLE_CELLS = 2;
+
+    /** A number, date, address, URL or host name, which a header would hardly hold. */
+    private static final Pattern VALUE = Pattern.compile("^[-+]?\\d|\\S@\\S|://|\\w\\.[a-z]{2,}$|\\d{3}");
 
     /** The lines start at line 1. */
     static CsvSample of(List<Line> lines, char delimiter, Syntax syntax) throws IOException {
@@ -78,6 +82,29 @@ record CsvSample(char delimiter, List<Row> rows) {
                 .filter(row -> row.line() > candidate.line() && row.filled() > candidate.filled())
                 .limit(1)
                 .anyMatch(row -> !cellsNamed(row, name).isEmpty());
+    }
+
+    /**
+     * Whether a row that holds the column's name is data, since a table runs on from the line above it. A second row of
+     * a header is told apart by being the last before the values start.
+     */
+    boolean isData(Row candidate) {
+        int index = rows.indexOf(candidate);
+        int width = candidate.cells().size();
+        if (index == 0 || width == 1) {
+            return false;
+        }
+        Row above = rows.get(index - 1);
+        boolean runsOn = above.lastLine() + 1 == candidate.line()
+                && above.cells().size() == width
+                && above.filled() > Math.min(TITLE_CELLS, width - 1);
+        boolean valuesStart = !holdsValue(candidate) && index + 1 < rows.size() && holdsValue(rows.get(index + 1));
+        return runsOn && !valuesStart;
+    }
+
+    static boolean holdsValue(Row row) {
+        return row.cells().stream()
+                .anyMatch(cell -> VALUE.matcher(Text.trim(cell)).find());
     }
 
     /** A header may leave its first column without a name. A title starts there. */

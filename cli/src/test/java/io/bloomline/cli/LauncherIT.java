@@ -1,0 +1,116 @@
+package io.bloomline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Timeout.ThreadMode;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The launcher in a copy of the project's layout, where a stand-in for Maven delivers the packaged jar. */
+@DisabledOnOs(OS.WINDOWS)
+@Timeout(value = 120, threadMode = ThreadMode.SEPARATE_THREAD)
+class LauncherIT {
+    private static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
+
+    @TempDir
+    Path directory;
+
+    private Path clone;
+    private Path bin;
+
+    @BeforeEach
+    void layOut() throws IOException {
+        clone = directory.resolve("my clone");
+        for (String module : List.of("core", "offheap", "cli")) {
+            Files.createDirectories(clone.resolve(module + "/src/main"));
+            Files.createFile(clone.resolve(module + "/pom.xml"));
+        }
+        Files.createFile(clone.resolve("pom.xml"));
+        Files.copy(PROJECT.resolve("bloomline"), clone.resolve("bloomline"), StandardCopyOption.COPY_ATTRIBUTES);
+        bin = Files.createDirectory(directory.resolve("bin"));
+        Files.createSymbolicLink(bin.resolve("bloomline"), Path.of("../my clone/bloomline"));
+        script(
+                "mvn",
+                "echo noise; cat >/dev/null; echo built >>builds; cp \"$PROJECT/cli/target/bloomline.jar\" cli/target");
+    }
+
+    private void script(String name, String body) throws IOException {
+        Path script = Files.writeString(bin.resolve(name), "#!/bin/sh\n" + body + "\n");
+        assertThat(script.toFile().setExecutable(true)).isTrue();
+    }
+
+    private Run shell(String commands) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder("bash", "-c", commands).directory(directory.toFile());
+        Map<String, String> environment = builder.environment();
+        environment.put("PATH", bin + ":" + environment.get("PATH"));
+        environment.put("JAVA_HOME", System.getProperty("java.home"));
+        environment.put("PROJECT", PROJECT.toString());
+        environment.put("LC_ALL", "C");
+        environment.remove("GLIBC_TUNABLES");
+        Process process = builder.start();
+        process.getOutputStream().close();
+        byte[] out = process.getInputStream().readAllBytes();
+        String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+        return new Run(process.waitFor(), out, err);
+    }
+
+    @Test
+    void theFirstCommandWorksThroughALinkFromAnotherDirectory() throws Exception {
+        Run run = shell("""
+                name=$(printf 'bl\\303\\266cklist.bloom')
+                bloomline build -o $name <"$PROJECT/examples/blocklist.txt" &&
+                bloomline check $name "$PROJECT/examples/visits.txt" && rm $name
+                """);
+        assertThat(run.ok().lines())
+                .containsExactly("ads.example.com", "tracker.example.net", "login-verify.example", "pixel.example.org");
+        assertThat(run.err()).isEmpty();
+        assertThat(clone.resolve("builds")).hasContent("built");
+    }
+
+    @Test
+    void itBuildsOnceForAPipeAndAgainWhenASourceIsNewer() throws Exception {
+        script("java", "echo \"$GLIBC_TUNABLES\"");
+        shell("JAVA_HOME=; bloomline | bloomline").ok();
+        assertThat(clone.resolve("builds")).hasContent("built");
+        Files.setLastModifiedTime(clone.resolve("cli/target/bloomline.jar"), FileTime.fromMillis(0));
+        shell("JAVA_HOME= bloomline").ok();
+        assertThat(clone.resolve("builds")).hasContent("built\nbuilt");
+    }
+
+    @Test
+    void itAsksForHugePagesAndKeepsTheUsersSettings() throws Exception {
+        script("java", "echo \"$GLIBC_TUNABLES\"");
+        String commands = """
+                JAVA_HOME=
+                bloomline
+                GLIBC_TUNABLES=glibc.malloc.hugetlb=0 bloomline
+                GLIBC_TUNABLES=glibc.malloc.arena_max=2 bloomline
+                """;
+        assertThat(shell(commands).ok().lines())
+                .containsExactly(
+                        "glibc.malloc.hugetlb=1",
+                        "glibc.malloc.hugetlb=0",
+                        "glibc.malloc.arena_max=2:glibc.malloc.hugetlb=1");
+    }
+
+    @Test
+    void aFailedBuildIsAnErrorOnStandardError() throws Exception {
+        script("mvn", "echo 'it does not compile'; exit 1");
+        Run run = shell("bloomline --version");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains("it does not compile", "the build failed");
+    }
+}
