@@ -45,13 +45,6 @@ public final class KeyHasher {
         return function.hashLong(key);
     }
 
-    /** Hashes {@code count} keys into {@code hashes}, from its index 0. */
-    public void hashAll(long[] keys, int offset, int count, long[] hashes) {
-        for (int i = 0; i < count; i++) {
-            hashes[i] = hash(keys[offset + i]);
-        }
-    }
-
     public long hash(CharSequence key) {
         if (key instanceof String text) {
             byte[] ascii = AsciiStrings.bytesOf(text);

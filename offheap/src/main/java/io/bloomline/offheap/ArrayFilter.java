@@ -5,6 +5,7 @@ import io.bloomline.offheap.file.Header;
 import io.bloomline.offheap.file.SnapshotWriter;
 import io.bloomline.offheap.kernel.Census;
 import io.bloomline.offheap.kernel.Kernel;
+import io.bloomline.offheap.kernel.LineKernel;
 import io.bloomline.sizing.Plan;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,10 +21,14 @@ abstract class ArrayFilter extends HashingFilter {
      */
     private volatile @Nullable Kernel kernel;
 
+    /** The same kernel where it is direct, so that the common case needs no virtual call and no test of its shape. */
+    private volatile @Nullable LineKernel direct;
+
     ArrayFilter(Header header, Kernel kernel, boolean openedUnsealed) {
         super(header.spec(), openedUnsealed);
         this.header = header;
         this.kernel = kernel;
+        this.direct = kernel instanceof LineKernel lines && lines.isDirect() ? lines : null;
     }
 
     final Kernel kernel() {
@@ -36,7 +41,8 @@ abstract class ArrayFilter extends HashingFilter {
 
     @Override
     final boolean containsHash(long hash) {
-        return kernel().contains(hash);
+        LineKernel lines = direct;
+        return lines != null ? lines.containsDirect(hash) : kernel().contains(hash);
     }
 
     @Override
@@ -46,7 +52,8 @@ abstract class ArrayFilter extends HashingFilter {
 
     @Override
     boolean addHash(long hash) {
-        return kernel().add(hash);
+        LineKernel lines = direct;
+        return lines != null ? lines.addDirect(hash) : kernel().add(hash);
     }
 
     @Override
@@ -79,6 +86,7 @@ abstract class ArrayFilter extends HashingFilter {
     public synchronized void close() {
         Kernel open = kernel;
         kernel = null;
+        direct = null;
         if (open != null) {
             open.memory().abandon();
         }

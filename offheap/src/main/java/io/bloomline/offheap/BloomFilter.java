@@ -105,14 +105,14 @@ public final class BloomFilter extends ArrayFilter {
 
     @Override
     boolean addHash(long hash) {
-        return mapped ? addToFile(hash) : kernel().add(hash);
+        return mapped ? addToFile(hash) : super.addHash(hash);
     }
 
     private boolean addToFile(long hash) {
         MappedFile open = file();
         int ticket = open.beginWrite();
         try {
-            return kernel().add(hash);
+            return super.addHash(hash);
         } finally {
             open.endWrite(ticket);
         }

@@ -2,6 +2,7 @@ package io.bloomline.offheap.chain;
 
 import io.bloomline.offheap.MemoryLimitException;
 import io.bloomline.offheap.kernel.Census;
+import io.bloomline.offheap.kernel.Probe;
 import io.bloomline.offheap.kernel.Stage;
 import io.bloomline.offheap.memory.InFlight;
 import io.bloomline.offheap.memory.Machine;
@@ -85,41 +86,31 @@ public final class Chain {
     }
 
     private boolean anyContains(Generation[] chain, int first, long hash, long now) {
+        long patterns = chain[0].kernel.patterns();
+        long firstMask = Probe.firstMask(hash, patterns);
+        long secondMask = Probe.secondMask(hash, patterns);
         // No early exit: the generations' cache misses overlap, and no branch depends on the key.
         boolean present = false;
         for (int i = first; i < chain.length && isLive(chain[i], now); i++) {
-            present |= chain[i].contains(hash);
+            present |= chain[i].contains(hash, patterns, firstMask, secondMask);
         }
         return present;
     }
 
     /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
     public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, long clock) {
-        boolean[] answers = Stage.ofThread().answers();
+        Stage stage = Stage.ofThread();
+        long[] missing = stage.merged();
         Generation[] chain;
         do {
             chain = open();
             long now = timeIn(chain, clock);
-            Arrays.fill(found, at, at + count, false);
+            Arrays.fill(missing, 0, count, -1);
             for (int g = 0; g < chain.length && isLive(chain[g], now); g++) {
-                Generation generation = chain[g];
-                if (generation.isAllCleared()) {
-                    generation.kernel.containsAll(hashes, from, count, answers, 0);
-                } else {
-                    for (int i = 0; i < count; i++) {
-                        answers[i] = generation.contains(hashes[from + i]);
-                    }
-                }
-                for (int i = 0; i < count; i++) {
-                    found[at + i] |= answers[i];
-                }
+                chain[g].zeroWherePresent(missing, hashes, from, count, stage);
             }
         } while (!isStill(chain));
-        int trues = 0;
-        for (int i = 0; i < count; i++) {
-            trues += found[at + i] ? 1 : 0;
-        }
-        return trues;
+        return Stage.report(missing, count, found, at);
     }
 
     /** Lock-free, except that it may wait while another thread opens a generation or clears a block of a new one. */

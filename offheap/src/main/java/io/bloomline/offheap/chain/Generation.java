@@ -3,6 +3,7 @@ package io.bloomline.offheap.chain;
 import io.bloomline.hash.Mixer;
 import io.bloomline.offheap.kernel.Census;
 import io.bloomline.offheap.kernel.LineKernel;
+import io.bloomline.offheap.kernel.Stage;
 import io.bloomline.offheap.memory.Memory;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
@@ -30,6 +31,9 @@ public final class Generation {
     private volatile long youngest;
     private volatile boolean allCleared;
     private volatile boolean full;
+
+    /** The kernel's patterns once it is direct and all cleared, and until then 0: one read tests all three. */
+    private volatile long directPatterns;
 
     /** Set before the stragglers are listed, and read by each add after its write. */
     volatile boolean retired;
@@ -64,7 +68,7 @@ public final class Generation {
     /** Takes over bits as they are: zeros, or what a file held. */
     public static Generation restore(GenerationPlan plan, Memory bits, long openedAt, long youngest) {
         Generation generation = new Generation(new Store(plan, bits), 0, openedAt, youngest, Stragglers.NONE);
-        generation.allCleared = true;
+        generation.markAllCleared();
         return generation;
     }
 
@@ -101,19 +105,34 @@ public final class Generation {
         return counters.get(COUNTED_KEYS);
     }
 
-    boolean isAllCleared() {
-        return allCleared;
-    }
-
     boolean contains(long hash) {
         return (allCleared || hasBlocksOf(hash, false)) && kernel.contains(hash);
+    }
+
+    /** As {@link #contains(long)}, and faster if the masks, made from those patterns, suit this generation too. */
+    boolean contains(long hash, long patterns, long firstMask, long secondMask) {
+        return directPatterns == patterns ? kernel.coversDirect(hash, firstMask, secondMask) : contains(hash);
+    }
+
+    /** Looks up one stage. A word in {@code missing} is -1 until its key is found, then 0. */
+    void zeroWherePresent(long[] missing, long[] hashes, int from, int count, Stage stage) {
+        if (allCleared) {
+            long[] here = kernel.missingAll(hashes, from, count, stage);
+            for (int i = 0; i < count; i++) {
+                missing[i] &= (here[i] | -here[i]) >> 63;
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                missing[i] &= contains(hashes[from + i]) ? 0 : -1;
+            }
+        }
     }
 
     boolean add(long hash) {
         if (!allCleared) {
             hasBlocksOf(hash, true);
         }
-        boolean completed = kernel.add(hash);
+        boolean completed = directPatterns != 0 ? kernel.addDirect(hash) : kernel.add(hash);
         // The multiply keeps the sample from favouring any line.
         if ((hash * Mixer.GOLDEN & sampleMask) == 0 && completed) {
             count(sampleWeight);
@@ -143,8 +162,13 @@ public final class Generation {
 
     private void clear(long block) {
         if (store.clear(block, epoch) && counters.decrementAndGet(UNCLEARED_BLOCKS) == 0) {
-            allCleared = true;
+            markAllCleared();
         }
+    }
+
+    private void markAllCleared() {
+        allCleared = true;
+        directPatterns = kernel.isDirect() ? kernel.patterns() : 0;
     }
 
     /** Clears what a scan of so many lines will read. */

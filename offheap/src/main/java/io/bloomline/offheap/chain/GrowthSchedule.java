@@ -75,7 +75,9 @@ public final class GrowthSchedule implements Schedule {
 
     private GenerationPlan plan(int index, long capacity) {
         double rate = rateForBits * SHARE * StrictMath.pow(DECAY, Math.max(0, index + 1 - EQUAL_SHARES));
+        double budget = Planner.budget(capacity, rate, spec.isCompact());
+        // A lookup pays for every slice of every generation, which is worth a little more memory than in one filter.
         return new GenerationPlan(
-                capacity, Planner.plan(capacity, rate, Planner.budget(capacity, rate, spec.isCompact())));
+                capacity, Planner.plan(capacity, rate, spec.isCompact() ? budget : 1.02 * budget + 128));
     }
 }

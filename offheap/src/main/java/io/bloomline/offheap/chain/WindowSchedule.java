@@ -22,7 +22,7 @@ public final class WindowSchedule implements Schedule {
     /** A thousand years. */
     public static final long MAX_WINDOW_MILLIS = 1000L * 366 * 24 * 3600 * 1000;
 
-    /** Five are live under even traffic, and the oldest can outlast the next opening by a rounding error. */
+    /** Five are live under even traffic, and a sixth for a moment when one fills before its time is up. */
     private static final int EVEN_GENERATIONS = SLICES + 2;
 
     /** The planned load keeps at most five generations that ran out of time and four that filled up. */
@@ -67,7 +67,8 @@ public final class WindowSchedule implements Schedule {
 
     @Override
     public long sliceMillis() {
-        return windowMillis / SLICES;
+        // Rounded up: no whole millisecond lies between the two, and the oldest then expires before a sixth opens.
+        return (windowMillis + SLICES - 1) / SLICES;
     }
 
     @Override
@@ -98,7 +99,8 @@ public final class WindowSchedule implements Schedule {
     private GenerationPlan plan(int doublings) {
         while (plans.size() <= doublings) {
             long keys = capacity << plans.size();
-            long sizedFor = keys + (long) GenerationPlan.countError(keys);
+            // The lower the rate, the more steeply it rises with a miscount.
+            long sizedFor = keys + (spec.falsePositiveRate() < 1e-3 ? (long) GenerationPlan.countError(keys) : 0);
             double budget = Planner.budget(sizedFor, generationRate, spec.isCompact());
             if (spec.falsePositiveRate() <= 0.01) {
                 budget = Math.min(budget, MEMORY_BOUND * spec.sizeInBytes() / EVEN_GENERATIONS * keys / capacity);

@@ -72,7 +72,7 @@ final class ClassicKernel extends Kernel {
     }
 
     @Override
-    long load(long[] firstHashes, int from, int count) {
+    void fetchAll(long[] firstHashes, int from, int count) {
         long sum = 0;
         for (int key = 0; key < count; key++) {
             long hash = firstHashes[from + key];
@@ -80,8 +80,8 @@ final class ClassicKernel extends Kernel {
                 sum += UnsafeApi.getLong(wordOf(indexOf(hash)));
             }
         }
+        keep(sum);
         Reference.reachabilityFence(this);
-        return sum;
     }
 
     @Override

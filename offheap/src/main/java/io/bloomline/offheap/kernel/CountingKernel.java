@@ -143,7 +143,7 @@ public final class CountingKernel extends SlicedKernel {
     }
 
     @Override
-    long load(long[] hashes, int from, int count) {
+    void fetchAll(long[] hashes, int from, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
             long hash = hashes[from + i];
@@ -152,8 +152,8 @@ public final class CountingKernel extends SlicedKernel {
                 sum += valueOf(firstCounters(line, hash)) + valueOf(secondCounters(line, hash));
             }
         }
+        keep(sum);
         Reference.reachabilityFence(this);
-        return sum;
     }
 
     @Override

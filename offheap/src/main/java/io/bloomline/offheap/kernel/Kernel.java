@@ -30,7 +30,6 @@ public abstract class Kernel {
     private final Layout layout;
     final boolean outgrowsCache;
 
-    /** Keeps the compiler from dropping a touch whose result nobody needs. */
     private long sink;
 
     Kernel(Layout layout, Memory memory, long sizeInBytes) {
@@ -65,13 +64,20 @@ public abstract class Kernel {
     /** Scans at most {@code maxLines} lines. Hashes fall evenly, so the leading lines are a fair sample. */
     public abstract Census census(long maxLines);
 
-    /** Reads a word from each line that the hashes need, with no branch on what it finds, and returns their sum. */
-    abstract long load(long[] hashes, int from, int count);
+    /** Reads a word from each line that the hashes need, with no branch on what it finds. */
+    abstract void fetchAll(long[] hashes, int from, int count);
 
     /** Brings the hashes' lines into the cache, so that their misses overlap. */
     public final void touch(long[] hashes, int from, int count) {
+        if (outgrowsCache) {
+            fetchAll(hashes, from, count);
+        }
+    }
+
+    /** Keeps the compiler from dropping loads that were made only for their effect on the cache. */
+    final void keep(long sumOfLoads) {
         // Hardly ever true, so threads do not contend for the field.
-        if (outgrowsCache && load(hashes, from, count) == Long.MIN_VALUE + 0x5EED) {
+        if (sumOfLoads == Long.MIN_VALUE + 0x5EED) {
             sink++;
         }
     }
@@ -79,6 +85,10 @@ public abstract class Kernel {
     /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
     public int containsAll(long[] hashes, int from, int count, boolean[] found, int at) {
         touch(hashes, from, count);
+        return containsEach(hashes, from, count, found, at);
+    }
+
+    final int containsEach(long[] hashes, int from, int count, boolean[] found, int at) {
         int trues = 0;
         for (int i = 0; i < count; i++) {
             boolean present = contains(hashes[from + i]);

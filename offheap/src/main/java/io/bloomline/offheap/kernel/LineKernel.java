@@ -11,8 +11,38 @@ import org.agrona.UnsafeApi;
  * likely to be completed by other keys in mid-call, which would leave the add with no winner.
  */
 public final class LineKernel extends SlicedKernel {
+    /** A stage of fewer keys does not repay its loops' set-up. */
+    private static final int MIN_STAGED_KEYS = 8;
+
+    private final long base;
+
     public LineKernel(LineLayout layout, Memory memory) {
         super(layout, memory, layout.sizeInBytes());
+        base = memory.base();
+    }
+
+    /** Whether a key has one line, at a plain offset from one address: the common case, with calls of its own. */
+    public boolean isDirect() {
+        return slices == 1 && base != Memory.SCATTERED;
+    }
+
+    /** As {@link #contains}, for a direct kernel alone. */
+    public boolean containsDirect(long hash) {
+        return coversDirect(hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns));
+    }
+
+    /** As {@link #containsDirect}, with masks that the caller has made once for all kernels with these patterns. */
+    public boolean coversDirect(long hash, long firstMask, long secondMask) {
+        long missing = missingBits(base + Probe.lineOffset(hash, linesPerSlice), hash, firstMask, secondMask);
+        Reference.reachabilityFence(this);
+        return isZero(missing) != 0;
+    }
+
+    /** As {@link #add}, for a direct kernel alone. */
+    public boolean addDirect(long hash) {
+        boolean won = addToLine(base + Probe.lineOffset(hash, linesPerSlice), hash, patterns);
+        Reference.reachabilityFence(this);
+        return won;
     }
 
     @Override
@@ -37,12 +67,16 @@ public final class LineKernel extends SlicedKernel {
     }
 
     private static long missingBits(long line, long hash, long patterns) {
-        return Probe.firstMask(hash, patterns) & ~UnsafeApi.getLong(line + Probe.firstWord(hash))
-                | Probe.secondMask(hash, patterns) & ~UnsafeApi.getLong(line + Probe.secondWord(hash));
+        return missingBits(line, hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns));
+    }
+
+    private static long missingBits(long line, long hash, long firstMask, long secondMask) {
+        return firstMask & ~UnsafeApi.getLong(line + Probe.firstWord(hash))
+                | secondMask & ~UnsafeApi.getLong(line + Probe.secondWord(hash));
     }
 
     /** 1 for zero and otherwise 0, by arithmetic, so that the compiler has no branch to keep. */
-    private static int isZero(long value) {
+    static int isZero(long value) {
         return Long.numberOfLeadingZeros(value) >>> 6;
     }
 
@@ -60,13 +94,23 @@ public final class LineKernel extends SlicedKernel {
         long secondSeen = UnsafeApi.getLong(second);
         long firstMissing = Probe.firstMask(hash, patterns) & ~firstSeen;
         long secondMissing = Probe.secondMask(hash, patterns) & ~secondSeen;
+        if ((firstMissing | secondMissing) == 0) {
+            return false;
+        }
         // All ones if the first word is the commit word. The choice is a coin toss, so the swap must not branch.
         long swap = (Long.bitCount(secondMissing) - Long.bitCount(firstMissing)) >> 31;
         long address = (first ^ second) & swap;
         long seen = (firstSeen ^ secondSeen) & swap;
         long missing = (firstMissing ^ secondMissing) & swap;
-        fill(first ^ address, firstSeen ^ seen, firstMissing ^ missing);
+        write(first ^ address, firstSeen ^ seen, firstMissing ^ missing);
         return fill(second ^ address, secondSeen ^ seen, secondMissing ^ missing);
+    }
+
+    /** As {@link #fill}, but a word with nothing missing gets its CAS too: that is cheaper than a mispredicted branch. */
+    private static void write(long address, long seen, long mask) {
+        if (!UnsafeApi.compareAndSetLong(null, address, seen, seen | mask)) {
+            fill(address, UnsafeApi.getLongVolatile(null, address), mask);
+        }
     }
 
     private boolean addToSlices(long firstHash) {
@@ -97,46 +141,112 @@ public final class LineKernel extends SlicedKernel {
             long secondCommits = -isZero(commitWord ^ 2 * slice + 1);
             commitAddress |= first & firstCommits | second & secondCommits;
             commitMask |= firstMask & firstCommits | secondMask & secondCommits;
-            fill(first, UnsafeApi.getLong(first), firstMask & ~firstCommits);
-            fill(second, UnsafeApi.getLong(second), secondMask & ~secondCommits);
+            write(first, UnsafeApi.getLong(first), firstMask & ~firstCommits);
+            write(second, UnsafeApi.getLong(second), secondMask & ~secondCommits);
         }
         return fill(commitAddress, UnsafeApi.getLong(commitAddress), commitMask);
     }
 
     @Override
     public int containsAll(long[] hashes, int from, int count, boolean[] found, int at) {
-        if (slices > 1) {
-            return super.containsAll(hashes, from, count, found, at);
+        if (count < MIN_STAGED_KEYS) {
+            return containsEach(hashes, from, count, found, at);
         }
-        touch(hashes, from, count);
+        Stage stage = Stage.ofThread();
+        return Stage.report(missingAll(hashes, from, count, stage), count, found, at);
+    }
+
+    /** Returns, from index 0, a word for each key that is zero if the key is present. It lasts until the next call. */
+    public long[] missingAll(long[] hashes, int from, int count, Stage stage) {
+        long[] missing = probe(0, hashes, from, count, stage.lines);
+        if (slices > 1) {
+            confirm(missing, hashes, from, count, stage);
+        }
+        return missing;
+    }
+
+    /** Takes the keys that passed the first slice through the others, so that a miss still costs one line. */
+    private void confirm(long[] missing, long[] hashes, int from, int count, Stage stage) {
+        long[] later = stage.laterHashes;
+        int[] places = stage.laterPlaces;
+        int left = 0;
+        for (int i = 0; i < count; i++) {
+            later[left] = Mixer.next(hashes[from + i]);
+            places[left] = i;
+            left += isZero(missing[i]);
+        }
+        for (int slice = 1; slice < slices; slice++) {
+            int entered = left;
+            long[] missingHere = probe(slice, later, 0, entered, stage.laterLines);
+            left = 0;
+            for (int i = 0; i < entered; i++) {
+                missing[places[i]] = missingHere[i];
+                later[left] = Mixer.next(later[i]);
+                places[left] = places[i];
+                left += isZero(missingHere[i]);
+            }
+        }
+    }
+
+    /** Fills {@code words} with each key's line address, and then with the bits that the line lacks. */
+    private long[] probe(int slice, long[] hashes, int from, int count, long[] words) {
+        fetch(slice, hashes, from, count, words);
+        long table = patterns;
+        for (int i = 0; i < count; i++) {
+            words[i] = missingBits(words[i], hashes[from + i], table);
+        }
+        Reference.reachabilityFence(this);
+        return words;
+    }
+
+    @Override
+    public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at) {
+        if (slices > 1 || count < MIN_STAGED_KEYS) {
+            return super.addAll(hashes, from, count, isNew, at);
+        }
+        long[] lines = fetch(0, hashes, from, count, Stage.ofThread().lines);
+        long table = patterns;
         int trues = 0;
         for (int i = 0; i < count; i++) {
-            long hash = hashes[from + i];
-            int present = isZero(missingBits(addressOfLine(lineOffset(0, hash)), hash, patterns));
-            found[at + i] = present != 0;
-            trues += present;
+            boolean won = addToLine(lines[i], hashes[from + i], table);
+            isNew[at + i] = won;
+            trues += won ? 1 : 0;
         }
         Reference.reachabilityFence(this);
         return trues;
     }
 
     @Override
-    long load(long[] hashes, int from, int count) {
-        long sum = 0;
-        if (slices == 1) {
+    void fetchAll(long[] hashes, int from, int count) {
+        Stage stage = Stage.ofThread();
+        fetch(0, hashes, from, count, stage.lines);
+        for (int slice = 1; slice < slices; slice++) {
+            long[] later = stage.laterHashes;
             for (int i = 0; i < count; i++) {
-                sum += UnsafeApi.getLong(addressOfLine(lineOffset(0, hashes[from + i])));
+                later[i] = Mixer.next(slice == 1 ? hashes[from + i] : later[i]);
             }
-        } else {
+            fetch(slice, later, 0, count, stage.lines);
+        }
+    }
+
+    /** Returns the addresses of the hashes' lines in one slice, and brings those lines into the cache. */
+    private long[] fetch(int slice, long[] hashes, int from, int count, long[] lines) {
+        VectorTrial.chosen().locate(hashes, from, count, linesPerSlice, base + slice * sliceBytes, lines);
+        if (base == Memory.SCATTERED) {
             for (int i = 0; i < count; i++) {
-                long hash = hashes[from + i];
-                for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
-                    sum += UnsafeApi.getLong(addressOfLine(lineOffset(slice, hash)));
-                }
+                lines[i] = memory.addressOf(lines[i]);
             }
         }
+        if (outgrowsCache) {
+            // Nothing but loads, so that the processor has as many misses in flight as it can.
+            long sum = 0;
+            for (int i = 0; i < count; i++) {
+                sum += UnsafeApi.getLong(lines[i]);
+            }
+            keep(sum);
+        }
         Reference.reachabilityFence(this);
-        return sum;
+        return lines;
     }
 
     @Override

@@ -22,6 +22,11 @@ abstract class SlicedKernel extends Kernel {
         bitsPerWord = layout.bitsPerWord();
     }
 
+    /** The handle that {@link Probe}'s mask functions take. */
+    public final long patterns() {
+        return patterns;
+    }
+
     /** The byte offset, in a plain filter, of the line that a slice's hash picks. */
     public final long lineOffset(int slice, long hash) {
         return slice * sliceBytes + Probe.lineOffset(hash, linesPerSlice);

@@ -23,11 +23,13 @@ public final class Memory {
     /** The unit of bulk work: it stays in the L2 cache, divides a segment, and never delays a safepoint for long. */
     public static final int CHUNK_BYTES = 1 << 18;
 
+    /** The {@link #base()} of a mapping of several segments, which lie anywhere. */
+    public static final long SCATTERED = 0;
+
     /** The largest power of two that an {@link UnsafeBuffer} can span. */
     private static final int SEGMENT_SHIFT = 30;
 
     private static final int SEGMENT_BYTES = 1 << SEGMENT_SHIFT;
-    private static final long SCATTERED = 0;
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final UnsafeBuffer[] segments;
@@ -118,6 +120,11 @@ public final class Memory {
 
     public long size() {
         return size;
+    }
+
+    /** The raw address of offset 0, or {@link #SCATTERED}. */
+    public long base() {
+        return base;
     }
 
     /** The raw address of an offset, unchecked. Addresses are consecutive at least to the end of the offset's chunk. */
