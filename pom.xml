@@ -97,6 +97,9 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
@@ -169,6 +172,11 @@
           <configuration>
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
+            <sourceFileIncludes>
+              <include>module-info.java</include>
+              <include>io/bloomline/*.java</include>
+              <include>io/bloomline/offheap/*.java</include>
+            </sourceFileIncludes>
             <detectOfflineLinks>false</detectOfflineLinks>
           </configuration>
           <executions>

@@ -46,7 +46,6 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <release>17</release>
-          <excludePackageNames>io.bloomline.offheap.*</excludePackageNames>
         </configuration>
       </plugin>
     </plugins>
