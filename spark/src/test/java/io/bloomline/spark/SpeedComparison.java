@@ -5,7 +5,6 @@ import static org.apache.spark.sql.functions.col;
 import io.bloomline.FilterSpec;
 import io.bloomline.offheap.BloomFilter;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
@@ -20,9 +19,8 @@ public final class SpeedComparison {
 
     private SpeedComparison() {}
 
-    /** The arguments are the number of rounds, and then each number of input partitions to try. */
+    /** Each argument is the number of input partitions for one round. */
     public static void main(String[] args) throws IOException {
-        int rounds = Integer.parseInt(args[0]);
         try (SparkSession spark = SparkSession.builder().getOrCreate()) {
             // Left at their defaults, these cap Spark's filter far below the size that the rate needs.
             spark.conf().set("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", KEYS);
@@ -30,15 +28,13 @@ public final class SpeedComparison {
             timeSpark(spark.range(0, WARM_UP_KEYS, 1, 2), WARM_UP_KEYS);
             timeBloomline(spark.range(0, WARM_UP_KEYS, 1, 2), WARM_UP_KEYS);
 
-            for (String partitions : Arrays.asList(args).subList(1, args.length)) {
+            for (String partitions : args) {
                 Dataset<Long> data = spark.range(0, KEYS, 1, Integer.parseInt(partitions));
-                for (int round = 0; round < rounds; round++) {
-                    Result theirs = timeSpark(data, KEYS);
-                    Result ours = timeBloomline(data, KEYS);
-                    System.out.printf(
-                            "%s partitions: stat().bloomFilter %s; Bloomline %s; %.1fx%n",
-                            partitions, theirs, ours, theirs.seconds / ours.seconds);
-                }
+                Result theirs = timeSpark(data, KEYS);
+                Result ours = timeBloomline(data, KEYS);
+                System.out.printf(
+                        "%s partitions: stat().bloomFilter %s; Bloomline %s; %.1fx%n",
+                        partitions, theirs, ours, theirs.seconds / ours.seconds);
             }
         }
     }
