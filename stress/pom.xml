@@ -72,7 +72,13 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/LICENSE</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Its licences are those of jna, which has the same files. -->
+                  <artifact>net.java.dev.jna:jna-platform</artifact>
+                  <excludes>
+                    <exclude>META-INF/*</exclude>
                   </excludes>
                 </filter>
               </filters>

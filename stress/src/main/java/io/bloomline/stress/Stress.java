@@ -43,9 +43,9 @@ public final class Stress {
     }
 
     private static Duration minutes(String text) {
-        if (!text.matches("[1-9][0-9]{0,4}")) {
-            throw new IllegalArgumentException("MINUTES must be a whole number from 1 to 99999, but is " + text);
+        if (!text.matches("[0-9]{1,5}(\\.[0-9]+)?") || Double.parseDouble(text) == 0) {
+            throw new IllegalArgumentException("MINUTES must be a number above 0 and below 100000, but is " + text);
         }
-        return Duration.ofMinutes(Integer.parseInt(text));
+        return Duration.ofMillis(Math.round(Double.parseDouble(text) * 60_000));
     }
 }
