@@ -14,6 +14,10 @@ interface FileWork<T> {
      * which would drop every lock that this process holds on the file.
      */
     static <T> T uninterrupted(FileWork<T> work) throws IOException {
+        return resultOf(start(work));
+    }
+
+    static <T> CompletableFuture<T> start(FileWork<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> {
@@ -25,6 +29,11 @@ interface FileWork<T> {
                 },
                 "bloomline-file");
         thread.start();
+        return result;
+    }
+
+    /** Waits, even if interrupted, and throws what the work threw. */
+    static <T> T resultOf(CompletableFuture<T> result) throws IOException {
         try {
             return result.join();
         } catch (CompletionException e) {

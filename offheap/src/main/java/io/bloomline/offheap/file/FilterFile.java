@@ -79,13 +79,16 @@ public final class FilterFile {
 
     long seal() throws IOException {
         byte[] seal = new byte[FormatDescriptor.SEAL_BYTES];
-        read(header.sealOffset(), seal, seal.length);
+        read(header.sealOffset(), ByteBuffer.wrap(seal));
         return FormatDescriptor.decodeSeal(seal);
     }
 
-    void read(long position, byte[] target, int length) throws IOException {
-        if (streamFrom(position).readNBytes(target, 0, length) < length) {
-            throw new FilterFormatException("it was cut short while being read");
+    /** Fills a buffer whose position is 0. */
+    void read(long position, ByteBuffer target) throws IOException {
+        while (target.hasRemaining()) {
+            if (shared.readable().read(target, position + target.position()) < 0) {
+                throw new FilterFormatException("it was cut short while being read");
+            }
         }
     }
 
@@ -144,6 +147,12 @@ public final class FilterFile {
             public int read(byte[] target, int offset, int length) throws IOException {
                 int count = shared.readable().read(ByteBuffer.wrap(target, offset, length), position);
                 position += Math.max(0, count);
+                return count;
+            }
+
+            @Override
+            public long skip(long count) {
+                position += count;
                 return count;
             }
 

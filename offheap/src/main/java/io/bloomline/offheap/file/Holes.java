@@ -2,6 +2,7 @@ package io.bloomline.offheap.file;
 
 import io.bloomline.offheap.memory.Memory;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
@@ -75,7 +76,7 @@ final class Holes {
         long end = file.header().sealOffset();
         for (long position = FormatDescriptor.HEADER_BYTES; position < end; ) {
             int length = Memory.chunkLength(position, end);
-            file.read(position, chunk, length);
+            file.read(position, ByteBuffer.wrap(chunk, 0, length));
             work.run(position, length);
             position += length;
         }

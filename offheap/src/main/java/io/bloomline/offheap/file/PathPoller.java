@@ -45,6 +45,7 @@ public final class PathPoller {
 
     private void run() {
         String failedState = null;
+        String reportedState = null;
         for (long poll = 0; pause(); poll++) {
             String state = state();
             if (state.equals(failedState) && poll % POLLS_BETWEEN_RETRIES != 0) {
@@ -53,12 +54,16 @@ public final class PathPoller {
             try {
                 refresh.call();
                 failedState = null;
+                reportedState = null;
             } catch (Exception | Error e) {
                 // Even a passing OutOfMemoryError must not end the following, or the filter would go stale unseen.
-                if (!stopped && !state.equals(failedState)) {
+                // Read again, since the file that failed may have arrived after the first look.
+                String found = state();
+                if (!stopped && !found.equals(reportedState)) {
                     report(e instanceof Exception failure ? failure : new ExecutionException(e));
                 }
                 failedState = state;
+                reportedState = found;
             }
         }
     }

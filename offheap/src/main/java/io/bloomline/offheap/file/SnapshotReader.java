@@ -18,14 +18,19 @@ public final class SnapshotReader {
     private final InputStream in;
     private final Header header;
     private final LongFunction<Memory> allocator;
-    private final CRC32C checksum = new CRC32C();
+    private final @Nullable FilterFile file;
+    private final int threads;
     private final List<Memory> arrays = new ArrayList<>();
     private final List<Generation> generations = new ArrayList<>();
     private final byte[] chunk;
     private long bodyLeft;
+    private int checksum;
 
-    private SnapshotReader(InputStream in, Header header, LongFunction<Memory> allocator) {
+    private SnapshotReader(
+            InputStream in, Header header, LongFunction<Memory> allocator, @Nullable FilterFile file, int threads) {
         this.in = in;
+        this.file = file;
+        this.threads = threads;
         this.header = header;
         this.allocator = allocator;
         chunk = new byte[(int) Math.min(Memory.CHUNK_BYTES, header.bodyBytes())];
@@ -36,7 +41,7 @@ public final class SnapshotReader {
     public static Snapshot read(InputStream in, @Nullable FilterKind kind) throws IOException {
         try (Allocations allocations = new Allocations()) {
             Header header = readHeader(in, kind);
-            SnapshotReader reader = new SnapshotReader(in, header, allocations);
+            SnapshotReader reader = new SnapshotReader(in, header, allocations, null, 1);
             int bodyChecksum = reader.readBody();
             long seal = FormatDescriptor.decodeSeal(reader.readExactly(FormatDescriptor.SEAL_BYTES));
             boolean unsealed = header.kind() == FilterKind.PLAIN && FormatDescriptor.isLifted(seal);
@@ -52,12 +57,17 @@ public final class SnapshotReader {
     /** Loads a file of the given kind, or of any. */
     public static Snapshot load(Path path, @Nullable FilterKind kind) throws IOException {
         try (Allocations allocations = new Allocations()) {
-            return allocations.keep(load(path, kind, allocations));
+            return allocations.keep(load(path, kind, allocations, StripedRead.MAX_THREADS));
         }
     }
 
-    /** Loads a file into memory that the caller supplies and remains in charge of. */
+    /** Loads a file into memory that the caller supplies and remains in charge of. Takes one core, for background use. */
     public static Snapshot load(Path path, @Nullable FilterKind kind, LongFunction<Memory> allocator)
+            throws IOException {
+        return load(path, kind, allocator, 1);
+    }
+
+    private static Snapshot load(Path path, @Nullable FilterKind kind, LongFunction<Memory> allocator, int threads)
             throws IOException {
         return FilterFile.use(path, kind, false, file -> {
             SnapshotReader[] reader = new SnapshotReader[1];
@@ -69,7 +79,9 @@ public final class SnapshotReader {
                         file.header(),
                         size -> !earlier.isEmpty() && earlier.get(0).size() >= size
                                 ? earlier.remove(0)
-                                : allocator.apply(size));
+                                : allocator.apply(size),
+                        file,
+                        threads);
                 return reader[0].readBody();
             });
             return reader[0].snapshot(seal);
@@ -95,7 +107,9 @@ public final class SnapshotReader {
         for (int i = 0; i < header.generations(); i++) {
             take(FormatDescriptor.GENERATION_BYTES);
             byte[] bytes = readExactly(FormatDescriptor.GENERATION_BYTES);
-            checksum.update(bytes);
+            CRC32C sum = new CRC32C();
+            sum.update(bytes);
+            append((int) sum.getValue(), bytes.length);
             FormatDescriptor.GenerationRecord record = FormatDescriptor.decodeGeneration(bytes);
             Memory bits = readBits(record.plan().layout().sizeInBytes());
             generations.add(Generation.restore(record.plan(), bits, record.openedAt(), record.youngest()));
@@ -103,21 +117,43 @@ public final class SnapshotReader {
         if (bodyLeft != 0) {
             throw new FilterFormatException("its generations do not fill its body");
         }
-        return (int) checksum.getValue();
+        return checksum;
     }
 
     private Memory readBits(long length) throws IOException {
+        long position = header.sealOffset() - bodyLeft;
         take(length);
+        if (file == null || length < StripedRead.MIN_STRIPE_BYTES) {
+            return readBitsInOrder(length);
+        }
+        Memory bits = allocate(length);
+        append(StripedRead.into(bits, length, file, position, threads), length);
+        in.skipNBytes(length);
+        return bits;
+    }
+
+    private Memory readBitsInOrder(long length) throws IOException {
+        CRC32C sum = new CRC32C();
         // Not even address space is taken on a header's word alone.
-        int count = readChunk(0, length);
-        Memory bits = allocator.apply(length);
-        arrays.add(bits);
+        int count = readChunk(0, length, sum);
+        Memory bits = allocate(length);
         bits.write(0, chunk, count);
         for (long at = count; at < length; at += count) {
-            count = readChunk(at, length);
+            count = readChunk(at, length, sum);
             bits.write(at, chunk, count);
         }
+        append((int) sum.getValue(), length);
         return bits;
+    }
+
+    private Memory allocate(long length) {
+        Memory bits = allocator.apply(length);
+        arrays.add(bits);
+        return bits;
+    }
+
+    private void append(int pieceChecksum, long length) {
+        checksum = Checksums.concatenated(checksum, pieceChecksum, length);
     }
 
     private void take(long length) throws FilterFormatException {
@@ -127,10 +163,10 @@ public final class SnapshotReader {
         bodyLeft -= length;
     }
 
-    private int readChunk(long at, long length) throws IOException {
+    private int readChunk(long at, long length, CRC32C sum) throws IOException {
         int count = Memory.chunkLength(at, length);
         readExactly(chunk, count);
-        checksum.update(chunk, 0, count);
+        sum.update(chunk, 0, count);
         return count;
     }
 

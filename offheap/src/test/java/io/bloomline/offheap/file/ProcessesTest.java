@@ -227,15 +227,16 @@ class ProcessesTest {
     }
 
     @Test
-    void aWriterWithoutItsLockLiftsTheSealThatAnotherPutBack() throws IOException {
-        int sealedUnderTheWriter = 0;
+    void aWriterWithoutItsLockLiftsTheSealThatAnotherPutBack() throws Exception {
         try (BloomFilter writer = BloomFilter.openOrCreate(file, SPEC)) {
-            for (int key = 0; key < 20; key++) {
-                first.run(Order.OPEN_OR_CREATE, file);
-                Files.newInputStream(file).close();
-                first.run(Order.CLOSE);
-                sealedUnderTheWriter += Filters.isSealed(file) ? 1 : 0;
-
+            for (int key = 0; key < 10; key++) {
+                // Repeated if the writer renewed its lock in time.
+                Fixtures.await(() -> {
+                    first.run(Order.OPEN_OR_CREATE, file);
+                    Files.newInputStream(file).close();
+                    first.run(Order.CLOSE);
+                    return Filters.isSealed(file);
+                });
                 writer.add(key);
                 try (BloomFilter loaded = BloomFilter.load(file)) {
                     assertThat(loaded.openedUnsealed()).isTrue();
@@ -243,8 +244,7 @@ class ProcessesTest {
                 }
             }
         }
-        assertThat(sealedUnderTheWriter).isPositive();
-        assertSealedWith(file, 0, 20);
+        assertSealedWith(file, 0, 10);
     }
 
     @Test

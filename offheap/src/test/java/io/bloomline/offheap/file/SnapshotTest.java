@@ -13,10 +13,12 @@ import static io.bloomline.offheap.file.Fixtures.save;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.Filters;
+import io.bloomline.offheap.memory.Memory;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
@@ -25,6 +27,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.concurrent.SystemEpochClock;
@@ -125,6 +128,37 @@ class SnapshotTest {
             }
         }
         assertThat(in.readAllBytes()).containsExactly(42);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PLAIN", "GROWING"})
+    void arraysLargeEnoughForSeveralThreadsAreLoadedWholeAndVerified(FilterKind kind) throws IOException {
+        FilterSpec spec = FilterSpec.ofLongs(8_000_000, 0.01);
+        assertThat(spec.sizeInBytes()).isGreaterThan(2 * StripedRead.MIN_STRIPE_BYTES);
+        byte[] bytes;
+        try (MembershipFilter filter = fill(allocate(kind, spec, SystemEpochClock.INSTANCE), 0, 100_000)) {
+            bytes = bytesOf(filter);
+        }
+        try (MembershipFilter loaded = Filters.load(Files.write(file, bytes))) {
+            assertThat(Arrays.mismatch(bytesOf(loaded), bytes)).isNegative();
+        }
+        for (int at : new int[] {200, bytes.length / 2, bytes.length - 9}) {
+            bytes[at] ^= 1;
+            assertThatThrownBy(() -> Filters.load(Files.write(file, bytes))).hasMessageContaining("body is damaged");
+            bytes[at] ^= 1;
+        }
+    }
+
+    @Test
+    void aFileCutShortUnderSeveralThreadsIsAFormatError() throws IOException {
+        save(file, FilterSpec.ofLongs(8_000_000, 0.01), 0, 1);
+        assertThatThrownBy(() -> FilterFile.use(file, null, true, open -> {
+                    long length = open.header().bodyBytes();
+                    open.shared.writable().truncate(length * 3 / 4);
+                    return StripedRead.into(Memory.allocate(length), length, open, FormatDescriptor.HEADER_BYTES, 2);
+                }))
+                .isInstanceOf(FilterFormatException.class)
+                .hasMessageContaining("cut short");
     }
 
     @Test
