@@ -19,6 +19,12 @@
 #endif
 #endif
 
+#ifdef HAS_BOOST_BLOOM
+#define BOOST_NAME ("Boost " + std::to_string(BOOST_VERSION / 100000) + "." + std::to_string(BOOST_VERSION / 100 % 1000)).c_str()
+#else
+#define BOOST_NAME "no Boost"
+#endif
+
 namespace {
 
 using Key = std::uint64_t;
@@ -199,6 +205,7 @@ int main(int argc, char** argv) {
     }
     const Job job{argv[1], argv[2], std::stoull(argv[3]), std::stod(argv[4]), std::stoull(argv[5]),
                   std::stoi(argv[6]), std::chrono::milliseconds(std::stoi(argv[7])), {argv + 8, argv + argc}};
+    std::printf("%s\tversions\t%s, compiled by g++ %s with `%s`\n", job.name, BOOST_NAME, __VERSION__, FLAGS);
     if (job.library == "line-read") {
         read_lines(job);
         return 0;

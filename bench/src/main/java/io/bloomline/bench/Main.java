@@ -5,11 +5,14 @@ import io.bloomline.bench.plan.Matrix;
 import io.bloomline.bench.plan.Mode;
 import io.bloomline.bench.plan.Section;
 import io.bloomline.bench.plan.Setup;
+import io.bloomline.bench.report.Page;
 import io.bloomline.bench.run.Campaign;
+import io.bloomline.bench.run.Conditions;
 import io.bloomline.bench.run.Jdk;
 import io.bloomline.bench.run.ResultFiles;
 import io.bloomline.bench.run.Settings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,6 +73,12 @@ public final class Main implements Callable<Integer> {
     Path hosts;
 
     @Option(
+            names = "--hosts-credit",
+            paramLabel = "MARKDOWN",
+            description = "Where the host names come from, for the page to say.")
+    String hostsCredit = "";
+
+    @Option(
             names = "--jdk",
             paramLabel = "HOME",
             description =
@@ -122,7 +131,7 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--report", description = "Measure nothing, and write the page from the results that are there.")
     boolean reportOnly;
 
-    @Option(names = "--publish", description = "Write the page to docs/ from a quick run too.")
+    @Option(names = "--publish", description = "Write the page to docs/ from a quick or partial run too.")
     boolean publish;
 
     @Option(
@@ -141,7 +150,9 @@ public final class Main implements Callable<Integer> {
         return new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((e, command, parsed) -> {
-                    if (!(e instanceof IllegalArgumentException || e instanceof IOException)) {
+                    if (!(e instanceof IllegalArgumentException
+                            || e instanceof InterruptedException
+                            || e instanceof IOException)) {
                         throw e;
                     }
                     command.getErr().println("bench/run: " + (e instanceof IOException ? e : e.getMessage()));
@@ -159,21 +170,53 @@ public final class Main implements Callable<Integer> {
             jobs.forEach(job -> job.cells().forEach(cell -> System.out.println(job.section() + "\t" + cell.name())));
             return 0;
         }
+        require(match == null || results == null, "--match keeps its results apart, so it takes no --results");
         Path usual = root.resolve("bench/target/results").resolve(match != null ? "trial" : Setup.word(mode));
         ResultFiles files =
                 new ResultFiles(Files.createDirectories(results != null ? results.toAbsolutePath() : usual));
         int failures = reportOnly ? 0 : measure(settings, jobs, files);
+        report(files, true);
         return failures == 0 ? 0 : 1;
     }
 
+    /** Only the results of a whole, full run replace the published page unasked. */
+    private void report(ResultFiles files, boolean finished) throws IOException {
+        Conditions conditions = Conditions.read(files.folder())
+                .orElseThrow(() -> new IllegalArgumentException("there are no results in " + files.folder()));
+        Matrix matrix = conditions.matrix();
+        Page page = new Page(files.read(), conditions);
+        page.verdicts().forEach(System.out::println);
+        boolean whole = matrix.mode() == Mode.FULL && files.cover(matrix.jobs());
+        boolean toDocs = finished && match == null && (publish || whole);
+        System.out.println("Wrote " + page.write(toDocs ? root.resolve("docs") : files.folder(), hostsCredit));
+    }
+
+    /** Ends the fork that is running, and leaves a page of what has been measured. */
+    private void stopEarly(ResultFiles files) {
+        ProcessHandle.current().children().forEach(ProcessHandle::destroy);
+        try {
+            report(files, false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private int measure(Settings settings, List<Job> jobs, ResultFiles files) throws IOException, InterruptedException {
+        Conditions conditions = Conditions.of(settings);
         if (match != null || only.isEmpty()) {
             files.forgetAll();
+        } else {
+            Conditions.read(files.folder()).ifPresent(conditions::requireSameAs);
         }
+        conditions.write(files.folder());
+        Thread onInterrupt = new Thread(() -> stopEarly(files));
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
         int mostPasses =
                 passes != null ? passes : match != null ? 1 : settings.matrix().mode().passes;
-        return new Campaign(settings, files)
+        int failures = new Campaign(settings, files)
                 .run(jobs, mostPasses, match != null, Duration.ofSeconds((long) (60 * minutes)));
+        Runtime.getRuntime().removeShutdownHook(onInterrupt);
+        return failures;
     }
 
     private void checkOptions() {

@@ -26,7 +26,7 @@ public record Sizing(Form form, long keys, double rate, double bitsPerKey) {
         return Math.toIntExact(8 * (long) Math.ceil(keys * bitsPerKey / 512));
     }
 
-    long bits() {
+    public long bits() {
         return (long) words() * Long.SIZE;
     }
 

@@ -17,7 +17,11 @@ public enum Metric {
     FALSE_POSITIVES,
     /** The filter's bits were repeated from a sample. */
     TILED,
-    /** Words, not numbers: why the library has no figure. */
+    /** A growing filter's mean size over a plain one's. */
+    GROWTH_MEMORY,
+    /** Words: what a native reference was built from. */
+    VERSIONS,
+    /** Words: why the library has no figure. */
     SKIPPED;
 
     public String line(String name, double... values) {

@@ -71,6 +71,9 @@ final class Session<F, K> {
         out.accept(Metric.FALSE_POSITIVES.line(setup.name(), subject.falsePositives(filled, probes, probes), probes));
         out.accept(Metric.BITS_PER_KEY.line(
                 setup.name(), (double) subject.adapter.bits(filled, subject.sizing) / capacity));
+        if (setup.library() == Library.GROWN) {
+            out.accept(Metric.GROWTH_MEMORY.line(setup.name(), GrowthMemory.meanOverPlain(subject.sizing)));
+        }
         if (subject.isTiled()) {
             out.accept(Metric.TILED.line(setup.name(), 1));
         }

@@ -8,6 +8,9 @@ import java.util.Locale;
 public final class Figures {
     static final String ABSENT = "\u2013";
 
+    /** Less than this for each key is a one-off allocation, such as a thread's scratch area, spread over many calls. */
+    static final double STRAY_BYTES = 0.01;
+
     private Figures() {}
 
     /** Three significant digits, or the whole number from 1,000. */
@@ -18,16 +21,21 @@ public final class Figures {
         return format(value >= 99.95 ? "%,.0f" : value >= 9.995 ? "%.1f" : "%.2f", value);
     }
 
-    /** Rounded down, so that a ratio which misses a goal never reads as the goal. */
-    static String atLeast(double value) {
+    /** Rounded away from a goal, so that a figure which misses it never reads as the goal. */
+    static String rounded(double value, boolean up) {
+        if (value == 0) {
+            return "0";
+        }
         double scale = value >= 100 ? 1 : value >= 10 ? 10 : 100;
-        return plain(Math.floor(value * scale + 1e-9) / scale);
+        return plain((up ? Math.ceil(value * scale - 1e-9) : Math.floor(value * scale + 1e-9)) / scale);
     }
 
     static String bytes(double value) {
-        return value == 0
-                ? "0"
-                : value < 0.01 ? "<0.01" : Double.isNaN(value) || value < 1 ? plain(value) : format("%,.0f", value);
+        return value < STRAY_BYTES ? "0" : value >= 1 ? format("%,.0f", value) : plain(value);
+    }
+
+    static String keys(long count) {
+        return count(count) + " keys";
     }
 
     /** A count too small to give a rate within a tenth is shown as the count. */

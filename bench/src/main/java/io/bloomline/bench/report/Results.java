@@ -1,7 +1,9 @@
 package io.bloomline.bench.report;
 
+import io.bloomline.bench.library.Library;
 import io.bloomline.bench.measure.Metric;
 import io.bloomline.bench.plan.Cell;
+import io.bloomline.bench.plan.Matrix;
 import io.bloomline.bench.plan.Setup;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,6 +55,17 @@ public final class Results {
 
     double rateProbes(Setup setup) {
         return medianAt(setup.name(), Metric.FALSE_POSITIVES, 1);
+    }
+
+    double growthMemory(Setup setup) {
+        return medianAt(setup.name(), Metric.GROWTH_MEMORY, 0);
+    }
+
+    Optional<String> nativeVersions() {
+        return Library.NATIVE.stream()
+                .flatMap(library ->
+                        texts(Setup.of(Setup.NO_JDK, library, Matrix.SMALL).name(), Metric.VERSIONS).stream())
+                .findFirst();
     }
 
     boolean isTiled(Setup setup) {

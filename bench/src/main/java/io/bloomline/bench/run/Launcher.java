@@ -16,13 +16,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Runs a job in a process of its own, and returns its raw results. */
 final class Launcher {
-    static final String HUGE_HEAP = "-XX:+UseTransparentHugePages";
-    static final String TUNABLES = "GLIBC_TUNABLES";
-    static final String HUGE_MALLOC = "glibc.malloc.hugetlb=1";
+    private static final String HUGE_HEAP = "-XX:+UseTransparentHugePages";
+    private static final String TUNABLES = "GLIBC_TUNABLES";
+    private static final String HUGE_MALLOC = "glibc.malloc.hugetlb=1";
+
+    /** The statuses after SIGINT and SIGTERM. */
+    private static final Set<Integer> STOPPED_BY_USER = Set.of(130, 143);
 
     private static final Pattern RESULT = Pattern.compile("[^\t]+\t[a-z-]+\t[^\t]+");
 
@@ -55,11 +59,10 @@ final class Launcher {
         if (wantsHugePages(job)) {
             builder.environment().put(TUNABLES, HUGE_MALLOC);
         }
-        Process process = builder.start();
-        Thread stopper = new Thread(process::destroy);
-        Runtime.getRuntime().addShutdownHook(stopper);
-        int status = process.waitFor();
-        Runtime.getRuntime().removeShutdownHook(stopper);
+        int status = builder.start().waitFor();
+        if (STOPPED_BY_USER.contains(status)) {
+            throw new InterruptedException("the run was stopped");
+        }
         String output = new String(Files.readAllBytes(log), UTF_8);
         if (status != 0) {
             throw new IllegalStateException("its process ended with status " + status + ":\n" + output);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the C++ references, once a run and only if a job needs them. */
 final class NativeReferences {
-    static final List<String> FLAGS = List.of("-std=c++17", "-O3", "-march=native", "-DNDEBUG");
+    private static final List<String> FLAGS = List.of("-std=c++17", "-O3", "-march=native", "-DNDEBUG");
 
     private final Path source;
     private final Path program;
@@ -54,6 +54,7 @@ final class NativeReferences {
     private void compile() throws InterruptedException {
         List<String> command = new ArrayList<>(List.of("g++", source.toString(), "-o", program.toString()));
         command.addAll(FLAGS);
+        command.add("-DFLAGS=\"" + String.join(" ", FLAGS) + "\"");
         if (boost != null) {
             command.add("-I" + boost);
         }

@@ -8,11 +8,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Raw results on disk: a file for each fork, so that any part of a run can be lost or repeated alone. */
 public record ResultFiles(Path folder) {
     private static final String ENDING = ".tsv";
+    private static final Pattern NAME = Pattern.compile(".*_pass\\d+\\.tsv");
 
     void write(Job job, int pass, List<String> lines) throws IOException {
         Path draft = Files.write(folder.resolve("draft"), lines);
@@ -25,6 +27,10 @@ public record ResultFiles(Path folder) {
 
     public void forgetAll() throws IOException {
         deleteStartingWith("");
+    }
+
+    public boolean cover(List<Job> jobs) {
+        return jobs.stream().allMatch(job -> Files.exists(folder.resolve(prefix(job) + 1 + ENDING)));
     }
 
     public Results read() throws IOException {
@@ -48,7 +54,7 @@ public record ResultFiles(Path folder) {
     private List<Path> startingWith(String prefix) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.getFileName().toString().startsWith(prefix)
-                            && file.toString().endsWith(ENDING))
+                            && NAME.matcher(file.getFileName().toString()).matches())
                     .sorted()
                     .toList();
         }
