@@ -19,7 +19,7 @@ public sealed interface FilterSpec permits Plan {
     }
 
     /**
-     * Plans a filter of text and byte keys, with the ranges of {@link #ofLongs}.
+     * Plans a filter of text, byte and pair keys, with the ranges of {@link #ofLongs}.
      *
      * @throws IllegalArgumentException also if 64-bit hashes of so many keys collide more often than the rate allows
      */

@@ -6,6 +6,9 @@ public enum HashAlgorithm {
     MIX_64,
     /** XXH64, the default for byte keys. A long key is hashed as its 8 little-endian bytes. */
     XXH_64,
-    /** CityHash64 1.1, in its unseeded form when the seed is 0. A long key is hashed as its 8 little-endian bytes. */
+    /**
+     * CityHash64 1.1, in its unseeded form when the seed is 0. It is faster than XXH64 on short keys, but keys that
+     * collide do so under every seed. A long key is hashed as its 8 little-endian bytes.
+     */
     CITY_64
 }

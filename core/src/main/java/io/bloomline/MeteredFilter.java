@@ -30,6 +30,11 @@ public final class MeteredFilter implements MembershipFilter {
         return new MeteredFilter(Objects.requireNonNull(filter, "filter"));
     }
 
+    /** The wrapped filter, for what only its own class can do. Calls made on it are not counted. */
+    public MembershipFilter unwrap() {
+        return filter;
+    }
+
     /** The keys offered to an add, repeats included. */
     public long adds() {
         return adds.sum();

@@ -35,7 +35,7 @@ public final class HashedBatch implements KeyBatch {
     /** Appends a key that an equal hasher has already hashed. */
     public KeyBatch addHash(long hash) {
         if (isFull()) {
-            throw new IllegalStateException("the batch is full at " + size + " keys: use it, then call clear()");
+            throw new IllegalStateException("the batch is at its capacity of " + size + ": use it, then call clear()");
         }
         hashes[size++] = hash;
         return this;

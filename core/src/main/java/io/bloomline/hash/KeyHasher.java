@@ -57,7 +57,7 @@ public final class KeyHasher {
 
     private long hashEncoded(CharSequence key) {
         KeyBytes scratch = KeyBytes.ofThread();
-        int length = scratch.putText(key);
+        int length = scratch.putText(Objects.requireNonNull(key, "key"));
         return hashRaw(scratch.array(), ARRAY_BASE_OFFSET, length);
     }
 
@@ -128,13 +128,15 @@ public final class KeyHasher {
 
     public void requireLongKeys() {
         if (takesBytes) {
-            throw new IllegalArgumentException("this filter holds text and byte keys, but was given a long key");
+            throw new IllegalArgumentException(
+                    "this filter holds text and byte keys: long keys need FilterSpec.ofLongs");
         }
     }
 
     void requireByteKeys() {
         if (!takesBytes) {
-            throw new IllegalArgumentException("this filter holds long keys, but was given a text or byte key");
+            throw new IllegalArgumentException(
+                    "this filter holds long keys: text, bytes, pairs and key batches need FilterSpec.ofBytes");
         }
     }
 

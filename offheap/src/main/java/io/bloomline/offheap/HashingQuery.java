@@ -139,9 +139,9 @@ abstract class HashingQuery implements MembershipQuery {
     }
 
     static void checkResults(String name, boolean[] results, int length) {
-        if (results.length < length) {
+        if (Objects.requireNonNull(results, name).length < length) {
             throw new IndexOutOfBoundsException(
-                    name + " has room for " + results.length + " results, but there are " + length + " keys");
+                    name + " has length " + results.length + ", but must hold " + length + " results");
         }
     }
 

@@ -53,7 +53,10 @@ public final class WindowedBloomFilter extends ChainFilter {
         return allocate(spec, window, SystemEpochClock.INSTANCE);
     }
 
-    /** Creates an empty filter on a clock of milliseconds, such as a cached clock or one that tells event time. */
+    /**
+     * Creates an empty filter on a clock of milliseconds, such as a cached clock or one that tells event time. For a
+     * {@link java.time.Clock}, pass {@code clock::millis}.
+     */
     public static WindowedBloomFilter allocate(FilterSpec spec, Duration window, EpochClock clock) {
         return allocate(spec, window, clock, Long.MAX_VALUE);
     }

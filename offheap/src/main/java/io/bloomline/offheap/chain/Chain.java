@@ -30,6 +30,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Fixed generations, consulted together and written at the head. A chain that never forgets passes 0 as the time. */
 public final class Chain {
+    /** The three newest generations of a growing chain hold seven keys in eight, which is worth one branch. */
+    private static final int EARLY_EXIT_AFTER = 2;
+
+    private static final int LONG_CHAIN = 6;
+
+    // What an attempt to add comes to.
+    private static final int LOST = 0;
+    private static final int WON = 1;
+    private static final int HEAD_CHANGED = 2;
+
     private final long lifetime;
     private final long slice;
     private final boolean forgets;
@@ -89,63 +99,94 @@ public final class Chain {
         long patterns = chain[0].kernel.patterns();
         long firstMask = Probe.firstMask(hash, patterns);
         long secondMask = Probe.secondMask(hash, patterns);
-        // No early exit: the generations' cache misses overlap, and no branch depends on the key.
-        boolean present = false;
-        for (int i = first; i < chain.length && isLive(chain[i], now); i++) {
-            present |= chain[i].contains(hash, patterns, firstMask, secondMask);
+        // No exit at each hit: the generations' cache misses overlap, and a branch on the key is mispredicted.
+        int holders = 0;
+        for (int i = first; i < chain.length && (!forgets || isLive(chain[i], now)); i++) {
+            holders += chain[i].count(hash, patterns, firstMask, secondMask);
+            if (i == EARLY_EXIT_AFTER && chain.length > LONG_CHAIN && holders != 0) {
+                break;
+            }
         }
-        return present;
+        return holders != 0;
     }
 
     /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
     public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, long clock) {
-        Stage stage = Stage.ofThread();
-        long[] missing = stage.merged();
         Generation[] chain;
+        long[] missing;
         do {
             chain = open();
-            long now = timeIn(chain, clock);
-            Arrays.fill(missing, 0, count, -1);
-            for (int g = 0; g < chain.length && isLive(chain[g], now); g++) {
-                chain[g].zeroWherePresent(missing, hashes, from, count, stage);
-            }
+            missing = missingFromAll(chain, 0, hashes, from, count, timeIn(chain, clock));
         } while (!isStill(chain));
         return Stage.report(missing, count, found, at);
     }
 
+    /** {@link #anyContains} for one stage: a word for each key, which is zero if the key is present. */
+    private long[] missingFromAll(Generation[] chain, int first, long[] hashes, int from, int count, long now) {
+        Stage stage = Stage.ofThread();
+        long[] missing = stage.merged();
+        Arrays.fill(missing, 0, count, -1);
+        for (int i = first; i < chain.length && isLive(chain[i], now); i++) {
+            chain[i].zeroWherePresent(missing, hashes, from, count, stage);
+        }
+        return missing;
+    }
+
     /** Lock-free, except that it may wait while another thread opens a generation or clears a block of a new one. */
     public boolean add(long hash, long clock) {
-        while (true) {
+        int outcome;
+        do {
             Generation[] chain = open();
-            Generation head = chain[0];
-            long now = timeIn(chain, clock);
-            boolean seenBefore = anyContains(chain, 1, hash, now);
-            if (!forgets && seenBefore) {
-                return false;
-            }
-            if (head.retired || now - head.openedAt() >= slice || head.isFull() && !head.contains(hash)) {
-                advance(chain, clock);
-                continue;
-            }
-            head.stamp(now);
-            int ticket = announced.enter(Stragglers.tokenOf(hash));
-            boolean won;
-            boolean straggled;
-            try {
-                if (head.retired) {
-                    continue;
-                }
-                boolean entitled = head.add(hash) & !seenBefore;
-                straggled = wasRetired(head);
-                won = entitled && (straggled ? leftBehindBy(head) : head.inherited).claim(hash);
-            } finally {
-                announced.leave(ticket);
-            }
-            if (straggled && forgets) {
-                copyToHead(hash, now);
-            }
-            return won;
+            outcome = tryAdd(chain, hash, anyContains(chain, 1, hash, timeIn(chain, clock)), clock);
+        } while (outcome == HEAD_CHANGED);
+        return outcome == WON;
+    }
+
+    /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
+    public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, long clock) {
+        Generation[] chain = open();
+        long[] missingBefore = missingFromAll(chain, 1, hashes, from, count, timeIn(chain, clock));
+        chain[0].kernel.touch(hashes, from, count);
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            long hash = hashes[from + i];
+            int outcome = generations == chain ? tryAdd(chain, hash, missingBefore[i] == 0, clock) : HEAD_CHANGED;
+            boolean won = outcome == HEAD_CHANGED ? add(hash, clock) : outcome == WON;
+            isNew[at + i] = won;
+            trues += won ? 1 : 0;
         }
+        return trues;
+    }
+
+    /** Adds to this chain's head, given whether the chain's older generations hold the key. */
+    private int tryAdd(Generation[] chain, long hash, boolean seenBefore, long clock) {
+        if (!forgets && seenBefore) {
+            return LOST;
+        }
+        Generation head = chain[0];
+        long now = timeIn(chain, clock);
+        if (head.retired || now - head.openedAt() >= slice || head.isFull() && !head.contains(hash)) {
+            advance(chain, clock);
+            return HEAD_CHANGED;
+        }
+        head.stamp(now);
+        int ticket = announced.enter(Stragglers.tokenOf(hash));
+        boolean won;
+        boolean straggled;
+        try {
+            if (head.retired) {
+                return HEAD_CHANGED;
+            }
+            boolean entitled = head.add(hash) & !seenBefore;
+            straggled = wasRetired(head);
+            won = entitled && (straggled ? leftBehindBy(head) : head.inherited).claim(hash);
+        } finally {
+            announced.leave(ticket);
+        }
+        if (straggled && forgets) {
+            copyToHead(hash, now);
+        }
+        return won ? WON : LOST;
     }
 
     /** A retired generation may be dropped on the strength of an older stamp, so a straggler's key must move on. */
@@ -160,20 +201,6 @@ public final class Chain {
             }
             advance(chain, now);
         }
-    }
-
-    /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
-    public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, long clock) {
-        for (Generation generation : open()) {
-            generation.kernel.touch(hashes, from, count);
-        }
-        int trues = 0;
-        for (int i = 0; i < count; i++) {
-            boolean won = add(hashes[from + i], clock);
-            isNew[at + i] = won;
-            trues += won ? 1 : 0;
-        }
-        return trues;
     }
 
     private synchronized void advance(Generation[] chain, long clock) {

@@ -74,7 +74,7 @@ public final class Generation {
 
     /** Counts a restored head's keys from its bits, which also covers adds that ran during the save. */
     void recount() {
-        count(Math.round(census(Census.ALL_LINES).keys()));
+        tally(Math.round(census(Census.ALL_LINES).keys()));
     }
 
     public GenerationPlan plan() {
@@ -109,9 +109,12 @@ public final class Generation {
         return (allCleared || hasBlocksOf(hash, false)) && kernel.contains(hash);
     }
 
-    /** As {@link #contains(long)}, and faster if the masks, made from those patterns, suit this generation too. */
-    boolean contains(long hash, long patterns, long firstMask, long secondMask) {
-        return directPatterns == patterns ? kernel.coversDirect(hash, firstMask, secondMask) : contains(hash);
+    /** {@link #contains} as 1 or 0, and faster if the masks, made from those patterns, suit this generation too. */
+    int count(long hash, long patterns, long firstMask, long secondMask) {
+        if (directPatterns == patterns) {
+            return kernel.countDirect(hash, firstMask, secondMask);
+        }
+        return contains(hash) ? 1 : 0;
     }
 
     /** Looks up one stage. A word in {@code missing} is -1 until its key is found, then 0. */
@@ -135,12 +138,12 @@ public final class Generation {
         boolean completed = directPatterns != 0 ? kernel.addDirect(hash) : kernel.add(hash);
         // The multiply keeps the sample from favouring any line.
         if ((hash * Mixer.GOLDEN & sampleMask) == 0 && completed) {
-            count(sampleWeight);
+            tally(sampleWeight);
         }
         return completed;
     }
 
-    private void count(long keys) {
+    private void tally(long keys) {
         if (counters.addAndGet(COUNTED_KEYS, keys) >= store.plan.capacity()) {
             full = true;
         }

@@ -57,26 +57,34 @@ public final class BitSets {
 
     /** The bits set in either array. */
     public static long countUnion(Memory first, Memory second, long bytes) {
-        return sumOverChunks(first, second, bytes, false, BitSets::countChunk);
+        return sumOverChunks(first, second, bytes, false, (mine, theirs, length) -> {
+            int count = 0;
+            for (int i = 0; i < length; i += Long.BYTES) {
+                count += Long.bitCount(UnsafeApi.getLong(mine + i) | UnsafeApi.getLong(theirs + i));
+            }
+            return count;
+        });
     }
 
-    /** Counts each array and their union in one pass over memory: a chunk is still cached for the second count. */
+    /** Counts each array and their union in one pass. */
     public static Overlap overlap(Memory first, Memory second, long bytes) {
         long[] alone = new long[2];
         long either = sumOverChunks(first, second, bytes, false, (mine, theirs, length) -> {
-            alone[0] += countChunk(mine, mine, length);
-            alone[1] += countChunk(theirs, theirs, length);
-            return countChunk(mine, theirs, length);
+            int inMine = 0;
+            int inTheirs = 0;
+            int inEither = 0;
+            for (int i = 0; i < length; i += Long.BYTES) {
+                long myWord = UnsafeApi.getLong(mine + i);
+                long theirWord = UnsafeApi.getLong(theirs + i);
+                inMine += Long.bitCount(myWord);
+                inTheirs += Long.bitCount(theirWord);
+                inEither += Long.bitCount(myWord | theirWord);
+            }
+            alone[0] += inMine;
+            alone[1] += inTheirs;
+            return inEither;
         });
         return new Overlap(alone[0], alone[1], either);
-    }
-
-    private static long countChunk(long mine, long theirs, int length) {
-        int count = 0;
-        for (int i = 0; i < length; i += Long.BYTES) {
-            count += Long.bitCount(UnsafeApi.getLong(mine + i) | UnsafeApi.getLong(theirs + i));
-        }
-        return count;
     }
 
     /** Appends the first {@code bits} bits as 0s and 1s, a few thousand at a time. */

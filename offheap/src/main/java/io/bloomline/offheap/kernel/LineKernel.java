@@ -28,14 +28,14 @@ public final class LineKernel extends SlicedKernel {
 
     /** As {@link #contains}, for a direct kernel alone. */
     public boolean containsDirect(long hash) {
-        return coversDirect(hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns));
+        return countDirect(hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns)) != 0;
     }
 
-    /** As {@link #containsDirect}, with masks that the caller has made once for all kernels with these patterns. */
-    public boolean coversDirect(long hash, long firstMask, long secondMask) {
+    /** {@link #containsDirect} as 1 or 0, with masks that the caller has made once for all kernels of these patterns. */
+    public int countDirect(long hash, long firstMask, long secondMask) {
         long missing = missingBits(base + Probe.lineOffset(hash, linesPerSlice), hash, firstMask, secondMask);
         Reference.reachabilityFence(this);
-        return isZero(missing) != 0;
+        return isZero(missing);
     }
 
     /** As {@link #add}, for a direct kernel alone. */
@@ -103,14 +103,16 @@ public final class LineKernel extends SlicedKernel {
         long seen = (firstSeen ^ secondSeen) & swap;
         long missing = (firstMissing ^ secondMissing) & swap;
         write(first ^ address, firstSeen ^ seen, firstMissing ^ missing);
-        return fill(second ^ address, secondSeen ^ seen, secondMissing ^ missing);
+        return write(second ^ address, secondSeen ^ seen, secondMissing ^ missing);
     }
 
-    /** As {@link #fill}, but a word with nothing missing gets its CAS too: that is cheaper than a mispredicted branch. */
-    private static void write(long address, long seen, long mask) {
-        if (!UnsafeApi.compareAndSetLong(null, address, seen, seen | mask)) {
-            fill(address, UnsafeApi.getLongVolatile(null, address), mask);
-        }
+    /**
+     * As {@link #fill}, but it goes straight to the CAS, which is cheaper than a mispredicted branch. The result means
+     * something only if {@code seen} lacks a bit of the mask.
+     */
+    private static boolean write(long address, long seen, long mask) {
+        return UnsafeApi.compareAndSetLong(null, address, seen, seen | mask)
+                || fill(address, UnsafeApi.getLongVolatile(null, address), mask);
     }
 
     private boolean addToSlices(long firstHash) {
