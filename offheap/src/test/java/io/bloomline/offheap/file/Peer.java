@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -179,12 +180,15 @@ final class Peer implements AutoCloseable {
             }
         }
 
-        private static void keepDroppingLock(Path file) {
+        private static void keepDroppingLock(Path file) throws InterruptedException {
+            CountDownLatch begun = new CountDownLatch(1);
             Fixtures.inBackground(() -> {
                 while (true) {
                     Files.newInputStream(file).close();
+                    begun.countDown();
                 }
             });
+            begun.await();
         }
 
         private Path file() {
