@@ -50,7 +50,7 @@ interface FileWork<T> {
             if (cause instanceof Error error) {
                 throw error;
             }
-            throw (RuntimeException) cause;
+            throw cause instanceof RuntimeException runtime ? runtime : new IOException(cause);
         }
     }
 }
