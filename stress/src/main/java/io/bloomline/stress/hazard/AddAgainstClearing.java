@@ -17,7 +17,9 @@ import org.openjdk.jcstress.infra.results.ZZZZ_Result;
 /** Two adds that both need a reused store's block cleared find no old bits in it, and wipe no new ones. */
 @JCStressTest
 @State
-@RunsOn(real = Subject.SMALL_WINDOW, twins = Subject.EVERYONE_CLEARS)
+@RunsOn(
+        real = {Subject.LINE_WINDOW, Subject.SMALL_WINDOW},
+        twins = Subject.EVERYONE_CLEARS)
 @Outcome(id = "true, true, true, true", expect = ACCEPTABLE, desc = "both new, and both found")
 @Outcome(id = ".*, true, true", expect = FORBIDDEN, desc = "an expired key came back")
 @Outcome(expect = FORBIDDEN, desc = "an add was wiped")

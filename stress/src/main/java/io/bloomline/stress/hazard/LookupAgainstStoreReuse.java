@@ -17,7 +17,9 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 /** A lookup misses a key in the head. The key is then refreshed there, and the store of its old generation is reused and cleared. The key never expired, so the lookup must still find it. */
 @JCStressTest
 @State
-@RunsOn(real = Subject.SMALL_WINDOW, twins = Subject.TRUSTS_OLD_CHAIN)
+@RunsOn(
+        real = {Subject.LINE_WINDOW, Subject.SMALL_WINDOW},
+        twins = Subject.TRUSTS_OLD_CHAIN)
 @Outcome(id = "true", expect = ACCEPTABLE, desc = "found")
 @Outcome(id = "false", expect = FORBIDDEN, desc = "a false negative")
 public class LookupAgainstStoreReuse {

@@ -6,6 +6,7 @@ import io.bloomline.offheap.CountingBloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,6 +26,7 @@ final class Round {
     private static final int ADDERS = 4;
     private static final int ADDS_PER_KEY = 3;
     private static final int BATCH_KEYS = 64;
+    private static final int STAGED_KEYS = 8;
 
     private final MembershipFilter filter;
     private final long firstKey;
@@ -58,9 +60,9 @@ final class Round {
             int index = ticket / ADDS_PER_KEY;
             long key = firstKey + index;
             beforeAdd.accept(key);
-            boolean won = ticket % 2 == 0 ? filter.add(key) : filter.addAll(new long[] {key}, 0, 1, null) == 1;
+            int won = ticket % 2 == 0 ? addAlone(key) : addInBatch(key);
             tally.adds.increment();
-            if (won && wins.incrementAndGet(index) > 1) {
+            if (wins.addAndGet(index, won) > 1) {
                 throw new AssertionError("two winners for key " + key + " in " + filter);
             }
             returned.set(index, 1);
@@ -74,6 +76,17 @@ final class Round {
                 }
             }
         }
+    }
+
+    private int addAlone(long key) {
+        return filter.add(key) ? 1 : 0;
+    }
+
+    /** Repeats make the batch long enough to be staged, but they would saturate a counting filter. */
+    private int addInBatch(long key) {
+        long[] keys = new long[filter instanceof CountingBloomFilter ? 1 : STAGED_KEYS];
+        Arrays.fill(keys, key);
+        return filter.addAll(keys, 0, keys.length, null);
     }
 
     private void saveAndReload(Path file, Loader loader) throws IOException {

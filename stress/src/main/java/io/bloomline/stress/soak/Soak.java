@@ -25,6 +25,7 @@ public final class Soak {
     private static final int SAMPLES = 20;
     private static final double RATE = 1e-12;
     private static final FilterSpec FIXED = FilterSpec.ofLongs(Round.KEYS, RATE);
+    private static final FilterSpec ONE_LINE_A_KEY = FilterSpec.ofLongs(Round.KEYS, 1e-3);
     private static final FilterSpec CLASSIC = FilterSpec.classic(KeyType.LONG, 40L * Round.KEYS, 16);
 
     /** Grows ten times in a round. */
@@ -98,6 +99,7 @@ public final class Soak {
 
     private void cycle() throws IOException, InterruptedException {
         fill(BloomFilter.allocate(FIXED)).closeUnderLoad(crew);
+        fill(BloomFilter.allocate(ONE_LINE_A_KEY)).closeUnderLoad(crew);
         fill(BloomFilter.allocate(CLASSIC)).closeUnderLoad(crew);
         fill(CountingBloomFilter.allocate(FIXED)).closeUnderLoad(crew);
         fill(GrowingBloomFilter.allocate(SEEDLING)).closeUnderLoad(crew);

@@ -7,7 +7,10 @@ import java.util.Arrays;
 
 /** One of the library's filters, used through its public API alone. */
 class RealTarget implements Target {
-    private static final int BATCH_KEYS = 256;
+    /** Enough for the staged code, which very short batches bypass. */
+    private static final int ADDED_COPIES = 16;
+
+    private static final int SOUGHT_COPIES = 256;
 
     private final MembershipFilter filter;
 
@@ -27,14 +30,19 @@ class RealTarget implements Target {
 
     @Override
     public boolean addInBatch(long key) {
-        return filter.addAll(new long[] {key, key}, 0, 2, new boolean[2]) > 0;
+        return filter.addAll(copiesOf(key, ADDED_COPIES), 0, ADDED_COPIES, null) > 0;
     }
 
     @Override
     public boolean isFoundThroughoutBatch(long key) {
-        long[] keys = new long[BATCH_KEYS];
-        Arrays.fill(keys, key);
+        long[] keys = copiesOf(key, SOUGHT_COPIES);
         return filter.mightContainAll(keys, 0, keys.length, new boolean[keys.length]) == keys.length;
+    }
+
+    private static long[] copiesOf(long key, int count) {
+        long[] keys = new long[count];
+        Arrays.fill(keys, key);
+        return keys;
     }
 
     @Override

@@ -6,12 +6,14 @@ import io.bloomline.MembershipFilter;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.GrowingBloomFilter;
+import io.bloomline.offheap.WindowedBloomFilter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ final class RealTargets {
     static final FilterSpec ONE_LINE = FilterSpec.ofLongs(4, 1e-6);
     static final FilterSpec SLICED = FilterSpec.ofLongs(100, 1e-9);
 
+    /** In a window, each generation is one line. */
+    static final FilterSpec LINE_A_GENERATION = FilterSpec.ofLongs(24, 1e-5);
+
     /** Two words, so that a key's indexes share them with each other and with any other key's. */
     static final FilterSpec CLASSIC = FilterSpec.classic(KeyType.LONG, 128, 8);
 
@@ -27,7 +32,10 @@ final class RealTargets {
     static final FilterSpec MANY_PAGES = FilterSpec.ofLongs(10_000, 1e-12);
 
     static {
-        if (ONE_LINE.sizeInBytes() != 64 || SLICED.linesPerKey() == 1) {
+        long generationBytes = WindowedBloomFilter.allocate(LINE_A_GENERATION, Duration.ofDays(1))
+                .stats()
+                .sizeInBytes();
+        if (ONE_LINE.sizeInBytes() != 64 || generationBytes != 64 || SLICED.linesPerKey() == 1) {
             throw new IllegalStateException("the planner no longer gives the layouts that the hazards aim at");
         }
     }

@@ -15,6 +15,7 @@ public enum Subject {
     COUNTING(() -> new RealTarget(CountingBloomFilter.allocate(RealTargets.ONE_LINE))),
     MAPPED(RealTargets::mapped),
     GROWING(RealTargets::growing),
+    LINE_WINDOW(() -> PooledWindow.take(RealTargets.LINE_A_GENERATION)),
     SMALL_WINDOW(() -> PooledWindow.take(RealTargets.SLICED)),
     WIDE_WINDOW(() -> PooledWindow.take(RealTargets.MANY_PAGES)),
 
