@@ -139,6 +139,14 @@ class CsvInputTest {
                 .isEqualTo("a|b\n1|x\n4| x\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Total,7\n", "Exported today\n"})
+    void aLikelyFooterIsKeptAndMentioned(String footer) {
+        Run run = Run.fed("id,n\na,7\n" + footer, "dedup", "--column", "id");
+        assertThat(run.ok()).endsWith(footer);
+        assertThat(run.err()).contains("line 3", "footer");
+    }
+
     @Test
     void anEmptyInputHasNoRows() {
         assertThat(Run.fed("\n", "dedup", "--column", "id").ok()).isEmpty();

@@ -4,25 +4,32 @@ import io.bloomline.cli.input.CsvHeaderSearch.Table;
 import io.bloomline.cli.input.CsvRows.Row;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a key from one column of each CSV row. Quotes span lines, so all of the parsing is done in order. */
 final class ColumnReader implements BlockReader {
+    /** The width of a table whose rows may have any. */
+    private static final int NO_HEADER = Integer.MAX_VALUE;
+
     private final CsvLines lines;
     private final CsvRows rows;
     private final Syntax syntax;
+    private final Consumer<String> notices;
     private final int column;
     private final int width;
     private @Nullable Row unsentHeader;
+    private @Nullable Row lastKeyed;
 
     /** The lines start at the table's first row of data. */
-    ColumnReader(CsvLines lines, Table table, Syntax syntax) {
+    ColumnReader(CsvLines lines, Table table, Syntax syntax, Consumer<String> notices) {
+        this.notices = notices;
         this.lines = lines;
         this.syntax = syntax;
         rows = new CsvRows(lines, table.delimiter(), syntax);
         column = table.column();
         unsentHeader = table.header();
-        width = unsentHeader == null ? Integer.MAX_VALUE : unsentHeader.cells().size();
+        width = unsentHeader == null ? NO_HEADER : unsentHeader.cells().size();
     }
 
     @Override
@@ -35,11 +42,25 @@ final class ColumnReader implements BlockReader {
         do {
             Row row = rows.next();
             if (row == null) {
+                mentionFooter();
                 return false;
             }
             take(row, block);
         } while (lines.isReady() && block.chunk.length < ChunkReader.READ_BYTES);
         return true;
+    }
+
+    /** A footer cannot be told from data for sure. It stays a key, since one too many is the lesser harm. */
+    private void mentionFooter() {
+        Row last = lastKeyed;
+        if (last == null) {
+            return;
+        }
+        boolean alone = last.cells().size() == 1 && width > 1 && width != NO_HEADER;
+        if (alone || Text.trim(last.cells().get(0)).matches("(?i)(grand )?totals?:?")) {
+            notices.accept("line " + last.line() + ", " + Text.quote(Text.trim(last.text()))
+                    + ", looks like a footer or a total, but was read as data");
+        }
     }
 
     private void take(Row row, Block block) throws BadLine {
@@ -53,6 +74,7 @@ final class ColumnReader implements BlockReader {
         String cell = column < row.cells().size() ? row.cells().get(column) : "";
         byte[] key = (syntax.trims() ? Text.trim(cell) : cell).getBytes(StandardCharsets.UTF_8);
         if (key.length > 0) {
+            lastKeyed = row;
             block.keys().append(key, 0, key.length, row.line());
             byte[] text = row.text().getBytes(StandardCharsets.UTF_8);
             block.chunk.append(text, 0, text.length);

@@ -94,9 +94,9 @@ public final class Inputs {
         }
         try {
             CsvLines lines = new CsvLines(in, syntax);
-            Table table = new CsvHeaderSearch(lines, syntax, notice -> notices.accept(file.name() + ": " + notice))
-                    .find(column, live);
-            return table == null ? block -> false : new ColumnReader(lines, table, syntax);
+            Consumer<String> aboutFile = notice -> notices.accept(file.name() + ": " + notice);
+            Table table = new CsvHeaderSearch(lines, syntax, aboutFile).find(column, live);
+            return table == null ? block -> false : new ColumnReader(lines, table, syntax, aboutFile);
         } catch (IOException e) {
             throw file.explain(e);
         }
