@@ -78,6 +78,10 @@ public final class Bloomline {
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((problem, unused) -> reportUsage(problem, console))
                 .setExecutionExceptionHandler((problem, command, parsed) -> report(problem, console));
+        if (args.length == 0) {
+            root.usage(console.err);
+            return ERROR;
+        }
         try {
             return root.execute(args);
         } catch (Error e) {

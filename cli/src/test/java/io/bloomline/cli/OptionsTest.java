@@ -67,6 +67,13 @@ class OptionsTest {
     }
 
     @Test
+    void noCommandListsTheCommands() {
+        Run run = Run.of();
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("Commands:", "dedup");
+    }
+
+    @Test
     void completionKnowsEveryCommand() {
         assertThat(Run.of("completion").ok()).contains("complete -F", "--intersect", "--window", "--port");
     }
