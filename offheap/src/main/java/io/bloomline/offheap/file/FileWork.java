@@ -50,7 +50,10 @@ interface FileWork<T> {
             if (cause instanceof Error error) {
                 throw error;
             }
-            throw cause instanceof RuntimeException runtime ? runtime : new IOException(cause);
+            if (cause instanceof RuntimeException runtime) {
+                throw runtime;
+            }
+            throw new IOException(cause);
         }
     }
 }
