@@ -1,5 +1,6 @@
 package io.bloomline.bench.library;
 
+import io.bloomline.HashAlgorithm;
 import io.bloomline.MembershipFilter;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
@@ -39,6 +40,13 @@ final class BloomlineKinds {
         @Override
         public boolean fillsInParallel() {
             return true;
+        }
+    }
+
+    static final class CityHashed extends Plain {
+        @Override
+        public BloomFilter create(Sizing sizing) {
+            return BloomFilter.allocate(spec(sizing).withHash(HashAlgorithm.CITY_64));
         }
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import net.openhft.hashing.LongHashFunction;
 
-/** The hash for the peers that leave hashing to their caller: XXH64, which Bloomline uses too. */
+/** The hash for the peers that leave hashing to their caller, from the library that Bloomline uses too. */
 final class CallerHash {
     private static final LongHashFunction XXH64 = LongHashFunction.xx();
 

@@ -72,6 +72,19 @@ abstract class CommonsAdapter<F extends BloomFilter<?>> implements Adapter<F> {
         public long bits(ArrayCountingBloomFilter filter, Sizing sizing) {
             return sizing.bits() * Integer.SIZE;
         }
+
+        @Override
+        public Calls<ArrayCountingBloomFilter, ?> calls(Form form) {
+            if (form != Form.LONG) {
+                throw OutOfReach.of(form);
+            }
+            return Calls.of(KeyMaker.LONGS, (f, k, i) -> count(f, hasher(k[i])), (f, k, i) -> f.contains(hasher(k[i])));
+        }
+
+        /** The filter's own {@code merge} takes time in proportion to the filter's size for each key. */
+        private static boolean count(ArrayCountingBloomFilter filter, Hasher key) {
+            return filter.add(cells -> key.indices(filter.getShape()).processIndices(index -> cells.test(index, 1)));
+        }
     }
 
     /** A window as Bloomline keeps one: a layer for each quarter and one that is filling, which share the rate. */

@@ -13,6 +13,7 @@ public enum Library {
     PARQUET("Parquet"),
     HIVE("Hive"),
     COMMONS("Commons Collections"),
+    CITY("Bloomline with `CITY_64`"),
     MAPPED("Bloomline, mapped"),
     SMALL_PAGES("Bloomline, small pages"),
     CROWDED("Bloomline, crowded JVM"),
@@ -43,7 +44,7 @@ public enum Library {
 
     public boolean isOurs() {
         return KINDS.contains(this)
-                || List.of(BLOOMLINE, MAPPED, SMALL_PAGES, CROWDED).contains(this);
+                || List.of(BLOOMLINE, CITY, MAPPED, SMALL_PAGES, CROWDED).contains(this);
     }
 
     /** Whether only an experiment can tell the memory that this library needs for a rate. */
@@ -54,6 +55,7 @@ public enum Library {
     public Adapter<?> adapter(Form form) {
         return switch (this) {
             case BLOOMLINE, SMALL_PAGES, CROWDED -> new BloomlineKinds.Plain();
+            case CITY -> new BloomlineKinds.CityHashed();
             case MAPPED -> new BloomlineKinds.Mapped();
             case WINDOWED -> new BloomlineKinds.Windowed(false);
             case WINDOWED_SYSTEM -> new BloomlineKinds.Windowed(true);

@@ -4,6 +4,7 @@ import io.bloomline.bench.library.BatchScratch;
 import io.bloomline.bench.library.Calls;
 import io.bloomline.bench.library.Library;
 import io.bloomline.bench.plan.Cell;
+import io.bloomline.bench.plan.Matrix;
 import io.bloomline.bench.plan.Mode;
 import io.bloomline.bench.plan.Op;
 import io.bloomline.bench.plan.Setup;
@@ -116,9 +117,11 @@ final class Session<F, K> {
     }
 
     private void timeFilling(Cell cell) throws RunnerException {
-        // A slow peer would never leave the emptiest and, for some, dearest part of a round.
-        boolean halfFull = subject.isTiled();
-        F start = halfFull ? subject.tiled(capacity / 2) : Objects.requireNonNull(filter);
+        // A timing that covers only part of a round should cover its middle, since an add's cost varies with the load.
+        boolean halfFull = subject.isTiled() || setup.keys() >= Matrix.LARGE;
+        F start = !halfFull
+                ? Objects.requireNonNull(filter)
+                : subject.isTiled() ? subject.tiled(capacity / 2) : subject.filled(capacity / 2);
         // An add to a growing filter gets dearer all through a round, so an iteration must cover a whole one.
         boolean wholeRounds = setup.library() == Library.GROWN && capacity > subject.probeKeys;
         int chunk = wholeRounds ? (int) (capacity / cell.threads()) : Loops.CHUNK;

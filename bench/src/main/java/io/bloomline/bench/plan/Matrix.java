@@ -74,7 +74,8 @@ public record Matrix(int oldJdk, int newJdk, int threads, Mode mode) {
     private void targets(Jobs jobs) {
         for (long keys : GOAL_SIZES) {
             for (int jdk : jdks()) {
-                RIVALS.forEach(library -> jobs.add(Setup.of(jdk, library, keys), true, USUAL_OPS));
+                RIVALS.forEach(library ->
+                        jobs.add(Setup.of(jdk, library, keys), library != GUAVA || jdk == oldJdk, USUAL_OPS));
             }
             Library.NATIVE.forEach(
                     library -> jobs.add(Setup.of(oldJdk, library, keys), library != Library.LINE_READ, USUAL_OPS));
@@ -85,6 +86,9 @@ public record Matrix(int oldJdk, int newJdk, int threads, Mode mode) {
         for (long keys : GOAL_SIZES) {
             List<Op> ops = keys == SMALL ? USUAL_OPS : LOOKUPS;
             for (Form form : List.of(Form.STRING, Form.BYTES)) {
+                if (keys == SMALL) {
+                    jobs.add(Setup.of(oldJdk, Library.CITY, keys).with(form), false, LOOKUPS);
+                }
                 Library rival = form == Form.STRING ? GUAVA : FASTFILTER;
                 for (Library library : ON_JVM) {
                     Setup setup = Setup.of(oldJdk, library, keys).with(form);
@@ -142,8 +146,8 @@ public record Matrix(int oldJdk, int newJdk, int threads, Mode mode) {
 
     private void mapped(Jobs jobs) {
         for (long keys : GOAL_SIZES) {
-            jobs.add(Setup.of(oldJdk, Library.MAPPED, keys), false, USUAL_OPS);
-            jobs.add(Setup.of(oldJdk, Library.SMALL_PAGES, keys), false, USUAL_OPS);
+            jobs.add(Setup.of(oldJdk, Library.MAPPED, keys), true, USUAL_OPS);
+            jobs.add(Setup.of(oldJdk, Library.SMALL_PAGES, keys), true, USUAL_OPS);
         }
     }
 

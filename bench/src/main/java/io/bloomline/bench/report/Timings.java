@@ -83,11 +83,13 @@ final class Timings {
     }
 
     private String inForm(Form form) {
+        List<Library> libraries = new ArrayList<>(ON_JVM);
+        libraries.add(1, Library.CITY);
         return each(
                 GOAL_SIZES,
                 " as " + form.label(),
                 keys -> (keys == SMALL ? usual : TimingTable.of(results, List.of(Op.LOOKUP, Op.LOOKUP_BATCH), 1))
-                        .render(rows(ON_JVM, keys).map(setup -> setup.with(form))));
+                        .render(rows(libraries, keys).map(setup -> setup.with(form))));
     }
 
     private String contention() {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Runs a job in a process of its own, and returns its raw results. */
@@ -59,7 +60,12 @@ final class Launcher {
         if (wantsHugePages(job)) {
             builder.environment().put(TUNABLES, HUGE_MALLOC);
         }
-        int status = builder.start().waitFor();
+        Process process = builder.start();
+        if (settings.mayTile() && !process.waitFor(patienceMinutes(job), TimeUnit.MINUTES)) {
+            process.destroyForcibly().waitFor();
+            throw new IllegalStateException("it was still running after " + patienceMinutes(job) + " minutes");
+        }
+        int status = process.waitFor();
         if (STOPPED_BY_USER.contains(status)) {
             throw new InterruptedException("the run was stopped");
         }
@@ -71,6 +77,11 @@ final class Launcher {
                 .filter(line -> line.startsWith(job.setup().name()))
                 .filter(RESULT.asMatchPredicate())
                 .toList();
+    }
+
+    /** Several times what a fork needs, so that one which hangs does not cost the whole run. */
+    private static int patienceMinutes(Job job) {
+        return job.setup().keys() >= Matrix.BILLION ? 6 : 2;
     }
 
     private static boolean wantsHugePages(Job job) {
