@@ -19,7 +19,7 @@ import java.nio.file.Path;
  * pays.
  *
  * <p>Lookups are wait-free. Adds are lock-free, except while a generation is being opened: an add may then wait for
- * the thread that allocates it, or that clears the 4 KiB block which both need.
+ * the thread that allocates it, for one that clears the 4 KiB block which both need, or briefly for a save or a scan.
  *
  * <p>An add that needs memory which the ceiling or the machine denies throws {@link MemoryLimitException}, and from
  * then on {@code stats().overCapacity()} is true. In a batch, the keys before that one are added and their results

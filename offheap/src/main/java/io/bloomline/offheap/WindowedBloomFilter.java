@@ -29,9 +29,9 @@ import org.agrona.concurrent.SystemEpochClock;
  * up, and one that jumps ahead expires what it has passed.
  *
  * <p>Lookups are lock-free. Adds are too, except while a generation is being opened: an add may then wait for the
- * thread that opens it, or that clears the 4 KiB block which both need. An add that needs memory which the ceiling or
- * the machine denies throws {@link MemoryLimitException}. In a batch, the keys before that one are added and their
- * results written.
+ * thread that opens it, for one that clears the 4 KiB block which both need, or briefly for a save or a scan. An add
+ * that needs memory which the ceiling or the machine denies throws {@link MemoryLimitException}.
+ * In a batch, the keys before that one are added and their results written.
  *
  * <p>{@code estimatedKeys} counts a key once for each quarter of the window in which it was added.
  */

@@ -101,7 +101,7 @@ public final class Chain {
         long secondMask = Probe.secondMask(hash, patterns);
         // No exit at each hit: the generations' cache misses overlap, and a branch on the key is mispredicted.
         int holders = 0;
-        for (int i = first; i < chain.length && (!forgets || isLive(chain[i], now)); i++) {
+        for (int i = first, live = liveCount(chain, now); i < live; i++) {
             holders += chain[i].count(hash, patterns, firstMask, secondMask);
             if (i == EARLY_EXIT_AFTER && chain.length > LONG_CHAIN && holders != 0) {
                 break;
@@ -126,7 +126,7 @@ public final class Chain {
         Stage stage = Stage.ofThread();
         long[] missing = stage.merged();
         Arrays.fill(missing, 0, count, -1);
-        for (int i = first; i < chain.length && isLive(chain[i], now); i++) {
+        for (int i = first, live = liveCount(chain, now); i < live; i++) {
             chain[i].zeroWherePresent(missing, hashes, from, count, stage);
         }
         return missing;
@@ -252,6 +252,15 @@ public final class Chain {
 
     private static long timeIn(Generation[] chain, long clock) {
         return Math.max(clock, chain[0].youngest());
+    }
+
+    /** Generations expire oldest first, so this seldom looks at more than one. */
+    private int liveCount(Generation[] chain, long now) {
+        int live = chain.length;
+        while (forgets && live > 0 && !isLive(chain[live - 1], now)) {
+            live--;
+        }
+        return live;
     }
 
     private boolean isLive(Generation generation, long now) {

@@ -35,13 +35,11 @@ public final class CountingKernel extends SlicedKernel {
     }
 
     private boolean anyBelow(long limit, long hash) {
-        long differences = 0;
+        long differences = differencesFrom(limit, 0, hash);
         long sliceHash = hash;
-        for (int slice = 0; slice < slices; slice++, sliceHash = Mixer.next(sliceHash)) {
-            long line = addressOfLine(lineOffset(slice, sliceHash));
-            differences |= differencesFrom(limit, firstCounters(line, sliceHash), Probe.firstMask(sliceHash, patterns));
-            differences |=
-                    differencesFrom(limit, secondCounters(line, sliceHash), Probe.secondMask(sliceHash, patterns));
+        for (int slice = 1; slice < slices; slice++) {
+            sliceHash = Mixer.next(sliceHash);
+            differences |= differencesFrom(limit, slice, sliceHash);
         }
         Reference.reachabilityFence(this);
         return (int) (differences >>> 63) != 0;
@@ -89,13 +87,29 @@ public final class CountingKernel extends SlicedKernel {
         return 2 * (line + COUNTER_BITS * Probe.secondWord(hash));
     }
 
-    /** Negative if any of the mask's counters is below the limit. */
-    private static long differencesFrom(long limit, long counters, long mask) {
+    /**
+     * Negative if any of the slice's counters is below the limit. One loop serves both masks, which have equally many
+     * bits: the fewer instructions a lookup takes, the more lookups overlap their cache misses.
+     */
+    private long differencesFrom(long limit, int slice, long hash) {
+        long line = addressOfLine(lineOffset(slice, hash));
+        long first = line + COUNTER_BITS * Probe.firstWord(hash);
+        long second = line + COUNTER_BITS * Probe.secondWord(hash);
+        long firstRest = Probe.firstMask(hash, patterns);
+        long secondRest = Probe.secondMask(hash, patterns);
         long result = 0;
-        for (long rest = mask; rest != 0; rest &= rest - 1) {
-            result |= valueOf(counters + Long.numberOfTrailingZeros(rest)) - limit;
-        }
+        do {
+            result |= valueAt(first, Long.numberOfTrailingZeros(firstRest)) - limit;
+            result |= valueAt(second, Long.numberOfTrailingZeros(secondRest)) - limit;
+            firstRest &= firstRest - 1;
+            secondRest &= secondRest - 1;
+        } while (firstRest != 0);
         return result;
+    }
+
+    /** The value of one of the 64 counters that start at an address. */
+    private static long valueAt(long address, int index) {
+        return UnsafeApi.getLong(address + (index >>> 4) * (long) Long.BYTES) >>> index * COUNTER_BITS & SATURATED;
     }
 
     private static long lastZero(long counters, long mask, long otherwise) {

@@ -28,14 +28,18 @@ public final class LineKernel extends SlicedKernel {
 
     /** As {@link #contains}, for a direct kernel alone. */
     public boolean containsDirect(long hash) {
-        return countDirect(hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns)) != 0;
+        return missingDirect(hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns)) == 0;
     }
 
     /** {@link #containsDirect} as 1 or 0, with masks that the caller has made once for all kernels of these patterns. */
     public int countDirect(long hash, long firstMask, long secondMask) {
+        return isZero(missingDirect(hash, firstMask, secondMask));
+    }
+
+    private long missingDirect(long hash, long firstMask, long secondMask) {
         long missing = missingBits(base + Probe.lineOffset(hash, linesPerSlice), hash, firstMask, secondMask);
         Reference.reachabilityFence(this);
-        return isZero(missing);
+        return missing;
     }
 
     /** As {@link #add}, for a direct kernel alone. */
@@ -53,7 +57,7 @@ public final class LineKernel extends SlicedKernel {
             missing = missingInLaterSlices(hash);
         }
         Reference.reachabilityFence(this);
-        return isZero(missing) != 0;
+        return missing == 0;
     }
 
     private long missingInLaterSlices(long firstHash) {
