@@ -3,11 +3,9 @@ package io.bloomline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bloomline.offheap.BloomFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -24,11 +22,7 @@ class CsvInputTest {
         Path filter = directory.resolve("f.bloom");
         Run.fed(Run.trickle(csv.getBytes(UTF_8), 7), "build", "--column", column, "-p", "1e-9", "-o", filter)
                 .ok();
-        try (BloomFilter built = BloomFilter.load(filter);
-                BloomFilter expected = BloomFilter.allocate(built.spec())) {
-            List.of(keys).forEach(expected::add);
-            assertThat(built.contentEquals(expected)).isTrue();
-        }
+        Run.assertHoldsExactly(filter, keys);
     }
 
     @ParameterizedTest

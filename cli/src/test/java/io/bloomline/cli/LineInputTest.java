@@ -48,11 +48,7 @@ class LineInputTest {
     }
 
     private void assertHoldsExactly(String... keys) throws IOException {
-        try (BloomFilter built = BloomFilter.load(filter);
-                BloomFilter expected = BloomFilter.allocate(built.spec())) {
-            List.of(keys).forEach(expected::add);
-            assertThat(built.contentEquals(expected)).isTrue();
-        }
+        Run.assertHoldsExactly(filter, keys);
     }
 
     @ParameterizedTest

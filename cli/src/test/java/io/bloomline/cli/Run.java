@@ -3,10 +3,14 @@ package io.bloomline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bloomline.offheap.BloomFilter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -48,6 +52,15 @@ record Run(int status, byte[] bytes, String err) {
                 return super.read(target, offset, Math.min(length, bytesPerRead));
             }
         };
+    }
+
+    /** Asserts that the filter has the bits which the Java API sets for these keys, and no others. */
+    static void assertHoldsExactly(Path filter, String... keys) throws IOException {
+        try (BloomFilter built = BloomFilter.load(filter);
+                BloomFilter expected = BloomFilter.allocate(built.spec())) {
+            List.of(keys).forEach(expected::add);
+            assertThat(built.contentEquals(expected)).isTrue();
+        }
     }
 
     String out() {
