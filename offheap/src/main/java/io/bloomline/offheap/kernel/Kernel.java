@@ -112,14 +112,23 @@ public abstract class Kernel {
 
     /** Sets the mask's bits in a word last seen as {@code seen}, and returns whether this call changed the word. */
     static boolean fill(long address, long seen, long mask) {
+        return (mask & ~seen) != 0 && write(address, seen, mask);
+    }
+
+    /**
+     * As {@link #fill}, but it goes straight to the CAS, which is cheaper than a mispredicted branch. The result means
+     * something only if {@code seen} lacks a bit of the mask. The retry must not be a call: that makes the caller spill
+     * registers, and successive adds then no longer overlap their cache misses.
+     */
+    static boolean write(long address, long seen, long mask) {
         long word = seen;
-        while ((mask & ~word) != 0) {
+        do {
             long witness = UnsafeApi.compareAndExchangeLong(null, address, word, word | mask);
             if (witness == word) {
                 return true;
             }
             word = witness;
-        }
+        } while ((mask & ~word) != 0);
         return false;
     }
 

@@ -110,15 +110,6 @@ public final class LineKernel extends SlicedKernel {
         return write(second ^ address, secondSeen ^ seen, secondMissing ^ missing);
     }
 
-    /**
-     * As {@link #fill}, but it goes straight to the CAS, which is cheaper than a mispredicted branch. The result means
-     * something only if {@code seen} lacks a bit of the mask.
-     */
-    private static boolean write(long address, long seen, long mask) {
-        return UnsafeApi.compareAndSetLong(null, address, seen, seen | mask)
-                || fill(address, UnsafeApi.getLongVolatile(null, address), mask);
-    }
-
     private boolean addToSlices(long firstHash) {
         // Ranks a word by its missing bits, then by its place: the greatest rank is the commit word's.
         int commitRank = 0;
