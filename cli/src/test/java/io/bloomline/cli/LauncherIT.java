@@ -106,6 +106,19 @@ class LauncherIT {
     }
 
     @Test
+    void itAddsTheVectorModuleForAHugeInputOnANewJdk() throws Exception {
+        script("java", "case \"$*\" in --version) echo openjdk $V.0.1;; *vector*) echo on;; *) echo off;; esac");
+        String commands = """
+                JAVA_HOME=
+                dd if=/dev/null of=-huge bs=1048576 seek=9000 2>/dev/null; echo key >small
+                V=25 bloomline dedup -- small -huge
+                V=25 bloomline dedup small
+                V=17 bloomline dedup -- -huge
+                """;
+        assertThat(shell(commands).ok().lines()).containsExactly("on", "off", "off");
+    }
+
+    @Test
     void aFailedBuildIsAnErrorOnStandardError() throws Exception {
         script("mvn", "echo 'it does not compile'; exit 1");
         Run run = shell("bloomline --version");
