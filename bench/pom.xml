@@ -153,5 +153,15 @@
         <test.jvm.flags>--add-modules=jdk.incubator.foreign</test.jvm.flags>
       </properties>
     </profile>
+    <profile>
+      <!-- The peers and their callers' hashes use sun.misc.Unsafe, of which these JDKs warn. -->
+      <id>peers-use-unsafe</id>
+      <activation>
+        <jdk>[24,)</jdk>
+      </activation>
+      <properties>
+        <test.jvm.flags>--sun-misc-unsafe-memory-access=allow</test.jvm.flags>
+      </properties>
+    </profile>
   </profiles>
 </project>

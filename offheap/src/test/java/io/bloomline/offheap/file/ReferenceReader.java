@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
+import net.openhft.hashing.Access;
 import net.openhft.hashing.LongHashFunction;
 
 /** A reader that follows docs/format.md step by step. It must use no class of Bloomline's. */
@@ -15,6 +16,24 @@ final class ReferenceReader {
     private static final long G = 0x9E3779B97F4A7C15L;
     private static final long M1 = 0x3C79AC492BA7B653L;
     private static final long M2 = 0x1C69B3F74AC4AE35L;
+
+    /** The hash library's own array access goes through sun.misc.Unsafe, which warns on JDK 25. */
+    private static final Access<byte[]> BYTE_BY_BYTE = new Access<>() {
+        @Override
+        public int getByte(byte[] input, long offset) {
+            return input[(int) offset];
+        }
+
+        @Override
+        public ByteOrder byteOrder(byte[] input) {
+            return ByteOrder.LITTLE_ENDIAN;
+        }
+
+        @Override
+        protected Access<byte[]> reverseAccess() {
+            throw new UnsupportedOperationException("both hashes read little-endian words");
+        }
+    };
 
     static final long[][] PATTERNS = patterns();
 
@@ -83,10 +102,10 @@ final class ReferenceReader {
             return mix(ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).getLong() + mix(seed + G));
         }
         if (code == 2) {
-            return LongHashFunction.xx(seed).hashBytes(key);
+            return LongHashFunction.xx(seed).hash(key, BYTE_BY_BYTE, 0, key.length);
         }
         require(code == 3, "hash");
-        long city = LongHashFunction.city_1_1().hashBytes(key);
+        long city = LongHashFunction.city_1_1().hash(key, BYTE_BY_BYTE, 0, key.length);
         if (seed == 0) {
             return city;
         }
