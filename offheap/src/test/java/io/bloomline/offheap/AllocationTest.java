@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 /** No call leaves garbage, with no help from escape analysis. */
 class AllocationTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final int MAX_ROUNDS = 20;
 
     @SuppressWarnings("unused")
     private static volatile Object kept;
@@ -24,7 +25,8 @@ class AllocationTest {
     }
 
     public static void main(String[] args) throws Exception {
-        report("the control", 1000, () -> kept = new Object());
+        int[] controlCalls = {0};
+        report("the control", 20_000, () -> kept = ++controlCalls[0] % 20_000 == 0 ? new Object() : null);
         for (Kind kind : Kind.values()) {
             int calls = kind == Kind.PLAIN ? 1_000_000 : 20_000;
             try (MembershipFilter longs = kind.create(KeyType.LONG, 100_000_000 / 8, 0.01);
@@ -57,17 +59,20 @@ class AllocationTest {
         }
     }
 
-    /** The JVM itself allocates a few hundred bytes now and then, as it links and compiles; a call would take 16 each. */
+    /**
+     * Passes on the first round that allocates nothing at all. Earlier ones may: HotSpot links classes and interns their
+     * strings on the thread that makes a method hot, which takes up to 25 KB, at a moment that varies from run to run.
+     */
     private static void report(String name, int calls, Runnable call) {
-        for (int i = 0; i < 100; i++) {
-            call.run();
+        for (int round = 0; round < MAX_ROUNDS; round++) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < calls; i++) {
+                call.run();
+            }
+            if (THREADS.getCurrentThreadAllocatedBytes() == before) {
+                return;
+            }
         }
-        long before = THREADS.getCurrentThreadAllocatedBytes();
-        for (int i = 0; i < calls; i++) {
-            call.run();
-        }
-        if (THREADS.getCurrentThreadAllocatedBytes() - before > 4096) {
-            System.out.println(name + " allocates");
-        }
+        System.out.println(name + " allocates");
     }
 }
