@@ -16,7 +16,9 @@ import org.openjdk.jcstress.infra.runners.TestList;
 import org.openjdk.jcstress.os.AffinityMode;
 import org.openjdk.jcstress.os.Scheduler;
 import org.openjdk.jcstress.os.SchedulingClass;
+import org.openjdk.jcstress.os.topology.PresetRegularTopology;
 import org.openjdk.jcstress.os.topology.Topology;
+import org.openjdk.jcstress.os.topology.TopologyParseException;
 import org.openjdk.jcstress.vm.CompileMode;
 import org.openjdk.jcstress.vm.VMSupport;
 
@@ -38,10 +40,19 @@ final class Harness {
             throw new IllegalStateException("jcstress needs two processors: skip it with -Dstress.skip");
         }
         VMSupport.initFlags(options);
-        scheduler = new Scheduler(Topology.get(), options.getCPUCount());
+        scheduler = new Scheduler(separateCores(options.getCPUCount()), options.getCPUCount());
         placement = scheduler
                 .scheduleClasses(ACTORS, options.getCPUCount(), AffinityMode.NONE)
                 .get(0);
+    }
+
+    /** The real topology would rule out two hardware threads of one core, which is all that a small cloud VM has. */
+    private static Topology separateCores(int processors) {
+        try {
+            return new PresetRegularTopology(1, processors, 1);
+        } catch (TopologyParseException e) {
+            throw new IllegalStateException("jcstress refused a topology of " + processors + " cores", e);
+        }
     }
 
     /** Races each trial for so long in a JVM of its own, and returns the observations in the trials' order. */
