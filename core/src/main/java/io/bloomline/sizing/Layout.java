@@ -1,7 +1,7 @@
 package io.bloomline.sizing;
 
 /** The geometry of one bit array, and how it behaves under load given perfect hashes. */
-public sealed interface Layout permits LineLayout, ClassicLayout {
+public sealed interface Layout permits SlicedLayout, ClassicLayout {
     int LINE_BYTES = 64;
     int LINE_BITS = 512;
 

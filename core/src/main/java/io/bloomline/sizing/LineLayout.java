@@ -4,8 +4,7 @@ package io.bloomline.sizing;
  * The cache-line layout. The array is cut into equal slices. In each slice a key picks one 64-byte line, one word from
  * each half of that line, and a mask of {@code bitsPerWord} bits for each of the two words.
  */
-public record LineLayout(int slices, int bitsPerWord, long linesPerSlice) implements Layout {
-    public static final int MAX_SLICES = 16;
+public record LineLayout(int slices, int bitsPerWord, long linesPerSlice) implements SlicedLayout {
     public static final int MAX_BITS_PER_WORD = 8;
 
     /** Leaves 32 bits of a hash that do not choose the line, of which the words and masks take 30. */
@@ -34,11 +33,6 @@ public record LineLayout(int slices, int bitsPerWord, long linesPerSlice) implem
     @Override
     public int hashes() {
         return 2 * slices * bitsPerWord;
-    }
-
-    @Override
-    public int linesPerKey() {
-        return slices;
     }
 
     /*

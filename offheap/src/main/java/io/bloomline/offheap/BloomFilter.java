@@ -51,7 +51,7 @@ public final class BloomFilter extends ArrayFilter {
     /** Creates an empty filter in private memory. */
     public static BloomFilter allocate(FilterSpec spec) {
         Platform.require();
-        Header header = Header.ofArray(FilterKind.PLAIN, Plan.of(spec));
+        Header header = Header.ofPlain(Plan.of(spec));
         return new BloomFilter(header, Memory.allocateZeroed(header.bodyBytes()), false, null);
     }
 

@@ -8,16 +8,17 @@ import io.bloomline.offheap.file.Snapshot;
 import io.bloomline.offheap.file.SnapshotReader;
 import io.bloomline.offheap.kernel.CountingKernel;
 import io.bloomline.offheap.memory.Memory;
-import io.bloomline.sizing.LineLayout;
 import io.bloomline.sizing.Plan;
+import io.bloomline.sizing.Planner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.agrona.DirectBuffer;
 
 /**
- * A filter that can remove keys, in four times a plain filter's memory. Every add counts, so a key added twice needs
+ * A filter that can remove keys, in four to five times a plain filter's memory. Every add counts, so a key added twice needs
  * two removes. A counter that reaches 15 stays there, which can keep a removed key present but never hides one.
  *
  * <p><b>Remove only a key whose add has returned, and no more often than it was added.</b> Removing a false positive
@@ -28,7 +29,7 @@ import org.agrona.DirectBuffer;
  */
 public final class CountingBloomFilter extends ArrayFilter {
     private CountingBloomFilter(Header header, Memory counters) {
-        super(header, new CountingKernel((LineLayout) header.spec().layout(), counters), false);
+        super(header, new CountingKernel(Objects.requireNonNull(header.counters()), counters), false);
     }
 
     /**
@@ -39,7 +40,8 @@ public final class CountingBloomFilter extends ArrayFilter {
      */
     public static CountingBloomFilter allocate(FilterSpec spec) {
         Platform.require();
-        Header header = Header.ofArray(FilterKind.COUNTING, Plan.of(spec));
+        Plan plan = Plan.of(spec);
+        Header header = Header.ofCounting(plan, Planner.planCounters(plan));
         return new CountingBloomFilter(header, Memory.allocateZeroed(header.bodyBytes()));
     }
 

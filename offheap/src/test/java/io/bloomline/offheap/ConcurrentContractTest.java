@@ -13,7 +13,9 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every kind of filter promises to racing threads. The stress module looks at the same races more closely. */
 @ParameterizedClass
@@ -24,13 +26,17 @@ class ConcurrentContractTest {
     @Parameter
     Kind kind;
 
-    @Test
-    void racingAddsOfAKeyHaveOneWinner() throws Exception {
-        int unwon = 0;
+    /** The two rates commit by different rules. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-2, 1e-9})
+    void racingAddsOfAKeyHaveOneWinner(double rate) throws Exception {
         for (int round = 0; round < (kind == Kind.PLAIN ? 100 : 15); round++) {
             long first = (long) round * KEYS;
             AtomicIntegerArray wins = new AtomicIntegerArray(KEYS);
-            try (MembershipFilter filter = kind.create(LONG, KEYS, 1e-9)) {
+            // False positives shift with the moment at which a generation fills, so where there are any, none does.
+            long planned = (kind == Kind.GROWING || kind == Kind.WINDOWED) && rate > 1e-9 ? 10 * KEYS : KEYS;
+            try (MembershipFilter filter = kind.create(LONG, planned, rate);
+                    MembershipFilter unraced = kind.create(LONG, planned, rate)) {
                 Trials.race(4, id -> {
                     for (int i = 0; i < KEYS; i++) {
                         boolean won = id % 2 == 0
@@ -41,14 +47,12 @@ class ConcurrentContractTest {
                     return 0;
                 });
                 assertThat(Trials.countFound(filter, first, first + KEYS)).isEqualTo(KEYS);
-            }
-            for (int i = 0; i < KEYS; i++) {
-                assertThat(wins.get(i)).isLessThan(2);
-                unwon += 1 - wins.get(i);
+                // Racers walk the keys in one order, so the next key starts only when this one is complete.
+                for (int i = 0; i < KEYS; i++) {
+                    assertThat(wins.get(i)).isEqualTo(unraced.add(first + i) ? 1 : 0);
+                }
             }
         }
-        // Racers walk the keys in one order, so the next key starts only when this one is complete.
-        assertThat(unwon).isZero();
     }
 
     @Test

@@ -2,9 +2,13 @@ package io.bloomline.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.KeyType;
+import io.bloomline.sizing.CounterLayout;
+import io.bloomline.sizing.Plan;
+import io.bloomline.sizing.Planner;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,6 +20,8 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CountingBloomFilterTest {
     private static final FilterSpec ROOMY = FilterSpec.ofLongs(1000, 1e-9);
@@ -43,13 +49,15 @@ class CountingBloomFilterTest {
     @Test
     void aSaturatedCounterStaysAndSpillsNowhere() {
         try (CountingBloomFilter filter = CountingBloomFilter.allocate(ROOMY)) {
+            filter.add(1);
+            long counters = filter.stats().setBits();
             for (int i = 0; i < 40; i++) {
                 filter.add(1);
             }
             for (int i = 0; i < 100; i++) {
                 assertThat(filter.remove(1)).isTrue();
             }
-            assertThat(filter.stats().setBits()).isEqualTo(ROOMY.hashes());
+            assertThat(filter.stats().setBits()).isEqualTo(counters);
         }
     }
 
@@ -107,11 +115,47 @@ class CountingBloomFilterTest {
         }
     }
 
-    @Test
-    void takesFourTimesThePlainMemoryAndNoClassicSpec() {
-        try (CountingBloomFilter filter = CountingBloomFilter.allocate(ROOMY)) {
-            assertThat(filter.stats().sizeInBytes()).isEqualTo(4 * ROOMY.sizeInBytes());
+    @Property(seed = "5", tries = 300)
+    void takesAtMostFiveTimesThePlainMemory(
+            @ForAll @IntRange(max = 110) int keyTenths,
+            @ForAll @IntRange(min = 20, max = 170) int rateTenths,
+            @ForAll boolean compact) {
+        FilterSpec roomy = FilterSpec.ofLongs((long) Math.pow(10, keyTenths / 10.0), Math.pow(10, -rateTenths / 10.0));
+        FilterSpec spec = compact ? roomy.compact() : roomy;
+        CounterLayout counters = Planner.planCounters(Plan.of(spec));
+        assertThat(counters.sizeInBytes()).isLessThanOrEqualTo(5 * spec.sizeInBytes());
+        assertThat(counters.rateAt(spec.expectedKeys())).isLessThanOrEqualTo(spec.falsePositiveRate());
+    }
+
+    /** 2% is four standard errors of 40,000 hits, and the filter's own luck is about 0.3%. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-1, 1e-2, 1e-3})
+    void aFullFilterHasItsRateAndSaysSo(double rate) {
+        try (CountingBloomFilter filter = CountingBloomFilter.allocate(FilterSpec.ofLongs(1_000_000, rate))) {
+            Trials.addRange(filter, 0, 1_000_000);
+            assertThat(Trials.measuredRate(filter, (long) (40_000 / rate))).isCloseTo(rate, withinPercentage(2.5));
+            assertThat(filter.stats().falsePositiveRate()).isCloseTo(rate, withinPercentage(1.5));
+            assertThat(filter.stats().estimatedKeys()).isCloseTo(1_000_000L, withinPercentage(1));
         }
+    }
+
+    /** Three hits are expected at most, and over 15 have a chance of 1e-7. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 10, 100})
+    void tinyFiltersHaveNoCorrelatedProbes(int keys) {
+        FilterSpec spec = FilterSpec.ofLongs(keys, 1e-7);
+        long hits = 0;
+        for (int seed = 0; seed < 300; seed++) {
+            try (CountingBloomFilter filter = CountingBloomFilter.allocate(spec.withSeed(seed))) {
+                Trials.addRange(filter, 0, keys);
+                hits += Trials.countFound(filter, Trials.ABSENT, Trials.ABSENT + 100_000);
+            }
+        }
+        assertThat(hits).isLessThanOrEqualTo(15);
+    }
+
+    @Test
+    void takesNoClassicSpec() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> CountingBloomFilter.allocate(FilterSpec.classic(KeyType.LONG, 64, 1)))
                 .withMessageContaining("classic");

@@ -114,7 +114,7 @@ class RateTest {
         }
     }
 
-    /** An add can lose only if other keys supply its commit word's bits in mid-call. */
+    /** An add can lose only if other keys supply its commit word's bits in mid-call. A one-bit commit loses hundreds. */
     @Test
     void racingAddsOfDistinctKeysSeldomLose() throws Exception {
         FilterSpec spec = FilterSpec.ofLongs(40_000, 1e-9);
@@ -124,6 +124,23 @@ class RateTest {
                 wins += Trials.race(4, id -> Trials.addRange(filter, id * 10_000L, (id + 1) * 10_000L));
             }
         }
-        assertThat(20_000_000 - wins).isLessThanOrEqualTo(12);
+        assertThat(20_000_000 - wins).isLessThanOrEqualTo(50);
+    }
+
+    /** The cheaper commit of a one-line layout must not show beside the false positives that adds meet anyway. */
+    @Test
+    void racingAddsAtACoarseRateLoseNoMoreThanLoneOnes() throws Exception {
+        FilterSpec spec = FilterSpec.ofLongs(40_000, 1e-3);
+        long racedLosses = 0;
+        long loneLosses = 0;
+        for (int round = 0; round < 500; round++) {
+            try (BloomFilter raced = BloomFilter.allocate(spec.withSeed(round));
+                    BloomFilter lone = BloomFilter.allocate(spec.withSeed(round))) {
+                racedLosses += 40_000 - Trials.race(4, id -> Trials.addRange(raced, id * 10_000L, (id + 1) * 10_000L));
+                loneLosses += 40_000 - Trials.addRange(lone, 0, 40_000);
+            }
+        }
+        // Each count is near 3,300, so 15% is six standard errors of their difference.
+        assertThat(racedLosses).isCloseTo(loneLosses, withinPercentage(15));
     }
 }

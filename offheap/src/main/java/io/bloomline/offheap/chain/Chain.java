@@ -2,7 +2,6 @@ package io.bloomline.offheap.chain;
 
 import io.bloomline.offheap.MemoryLimitException;
 import io.bloomline.offheap.kernel.Census;
-import io.bloomline.offheap.kernel.Probe;
 import io.bloomline.offheap.kernel.Stage;
 import io.bloomline.offheap.memory.InFlight;
 import io.bloomline.offheap.memory.Machine;
@@ -10,7 +9,6 @@ import io.bloomline.offheap.memory.Memory;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,17 +22,10 @@ import org.jspecify.annotations.Nullable;
  * So an add announces its key before it writes, and whoever retires the head lists the announced keys,
  * each with one prize. An entitled add of a listed key wins only if it takes the prize. An add that still finds its
  * head in office after writing needs none: every later add sees its bits.
- *
- * Time is the later of the clock and the head's youngest stamp, so a clock that steps back ages nothing.
  */
 
 /** Fixed generations, consulted together and written at the head. A chain that never forgets passes 0 as the time. */
 public final class Chain {
-    /** The three newest generations of a growing chain hold seven keys in eight, which is worth one branch. */
-    private static final int EARLY_EXIT_AFTER = 2;
-
-    private static final int LONG_CHAIN = 6;
-
     // What an attempt to add comes to.
     private static final int LOST = 0;
     private static final int WON = 1;
@@ -47,18 +38,18 @@ public final class Chain {
     private final StorePool pool;
     private final InFlight announced = new InFlight();
 
-    /** Newest first, replaced whole under this object's lock, and null once closed. */
-    private volatile Generation @Nullable [] generations;
+    /** Replaced whole under this object's lock, and null once closed. */
+    private volatile @Nullable Lineup lineup;
 
     private volatile boolean refusedGrowth;
 
-    private Chain(Schedule schedule, long ceiling, Generation[] generations) {
+    private Chain(Schedule schedule, long ceiling, List<Generation> generations) {
         this.ceiling = ceiling;
-        this.generations = generations;
         lifetime = schedule.lifetimeMillis();
+        lineup = new Lineup(generations, lifetime);
         slice = schedule.sliceMillis();
         forgets = lifetime != Schedule.FOREVER;
-        long held = Arrays.stream(generations)
+        long held = generations.stream()
                 .mapToLong(each -> each.plan().sizeInBytes())
                 .sum();
         pool = new StorePool(schedule, ceiling, held);
@@ -75,82 +66,57 @@ public final class Chain {
         Machine.require(schedule.minimumBytes() - plan.sizeInBytes());
         // A window's time starts with its first add, so that a clock may be set after the filter is made.
         long time = schedule.lifetimeMillis() == Schedule.FOREVER ? 0 : Generation.NEVER;
-        return new Chain(schedule, ceiling, new Generation[] {Generation.restore(plan, bits, time, time)});
+        return new Chain(schedule, ceiling, List.of(Generation.restore(plan, bits, time, time)));
     }
 
     /** Takes over generations from a file, newest first. */
     public static Chain restore(Schedule schedule, long ceiling, List<Generation> generations) {
         generations.get(0).recount();
-        return new Chain(schedule, ceiling, generations.toArray(Generation[]::new));
+        return new Chain(schedule, ceiling, generations);
     }
 
     /** Wait-free in a chain that never forgets. A window's lookup starts again if the head changed under it. */
     public boolean contains(long hash, long clock) {
         while (true) {
-            Generation[] chain = open();
-            boolean present = anyContains(chain, 0, hash, timeIn(chain, clock));
+            Lineup chain = open();
+            boolean present = chain.contains(hash, chain.timeAt(clock));
             if (isStill(chain)) {
                 return present;
             }
         }
     }
 
-    private boolean anyContains(Generation[] chain, int first, long hash, long now) {
-        long patterns = chain[0].kernel.patterns();
-        long firstMask = Probe.firstMask(hash, patterns);
-        long secondMask = Probe.secondMask(hash, patterns);
-        // No exit at each hit: the generations' cache misses overlap, and a branch on the key is mispredicted.
-        int holders = 0;
-        for (int i = first, live = liveCount(chain, now); i < live; i++) {
-            holders += chain[i].count(hash, patterns, firstMask, secondMask);
-            if (i == EARLY_EXIT_AFTER && chain.length > LONG_CHAIN && holders != 0) {
-                break;
-            }
-        }
-        return holders != 0;
-    }
-
     /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
     public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, long clock) {
-        Generation[] chain;
+        Lineup chain;
         long[] missing;
         do {
             chain = open();
-            missing = missingFromAll(chain, 0, hashes, from, count, timeIn(chain, clock));
+            missing = chain.missingAll(0, hashes, from, count, chain.timeAt(clock));
         } while (!isStill(chain));
         return Stage.report(missing, count, found, at);
-    }
-
-    /** {@link #anyContains} for one stage: a word for each key, which is zero if the key is present. */
-    private long[] missingFromAll(Generation[] chain, int first, long[] hashes, int from, int count, long now) {
-        Stage stage = Stage.ofThread();
-        long[] missing = stage.merged();
-        Arrays.fill(missing, 0, count, -1);
-        for (int i = first, live = liveCount(chain, now); i < live; i++) {
-            chain[i].zeroWherePresent(missing, hashes, from, count, stage);
-        }
-        return missing;
     }
 
     /** Lock-free, except that it may wait while another thread opens a generation or clears a block of a new one. */
     public boolean add(long hash, long clock) {
         int outcome;
         do {
-            Generation[] chain = open();
-            outcome = tryAdd(chain, hash, anyContains(chain, 1, hash, timeIn(chain, clock)), clock);
+            Lineup chain = open();
+            // Asking the head as well changes no outcome, and its cache miss then overlaps the others'.
+            outcome = tryAdd(chain, hash, chain.contains(hash, chain.timeAt(clock)), clock);
         } while (outcome == HEAD_CHANGED);
         return outcome == WON;
     }
 
     /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
     public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, long clock) {
-        Generation[] chain = open();
-        long[] missingBefore = missingFromAll(chain, 1, hashes, from, count, timeIn(chain, clock));
-        chain[0].kernel.touch(hashes, from, count);
+        Lineup chain = open();
+        long[] missingBefore = chain.missingAll(1, hashes, from, count, chain.timeAt(clock));
+        chain.head.kernel.touch(hashes, from, count);
         int trues = 0;
         for (int i = 0; i < count; i++) {
             long hash = hashes[from + i];
-            int outcome = generations == chain ? tryAdd(chain, hash, missingBefore[i] == 0, clock) : HEAD_CHANGED;
+            int outcome = lineup == chain ? tryAdd(chain, hash, missingBefore[i] == 0, clock) : HEAD_CHANGED;
             boolean won = outcome == HEAD_CHANGED ? add(hash, clock) : outcome == WON;
             isNew[at + i] = won;
             trues += won ? 1 : 0;
@@ -158,13 +124,13 @@ public final class Chain {
         return trues;
     }
 
-    /** Adds to this chain's head, given whether the chain's older generations hold the key. */
-    private int tryAdd(Generation[] chain, long hash, boolean seenBefore, long clock) {
+    /** Adds to this chain's head, given whether the key was found in a look that covered the older generations. */
+    private int tryAdd(Lineup chain, long hash, boolean seenBefore, long clock) {
         if (!forgets && seenBefore) {
             return LOST;
         }
-        Generation head = chain[0];
-        long now = timeIn(chain, clock);
+        Generation head = chain.head;
+        long now = chain.timeAt(clock);
         if (head.retired || now - head.openedAt() >= slice || head.isFull() && !head.contains(hash)) {
             advance(chain, clock);
             return HEAD_CHANGED;
@@ -192,8 +158,8 @@ public final class Chain {
     /** A retired generation may be dropped on the strength of an older stamp, so a straggler's key must move on. */
     private void copyToHead(long hash, long now) {
         while (true) {
-            Generation[] chain = open();
-            Generation head = chain[0];
+            Lineup chain = open();
+            Generation head = chain.head;
             head.stamp(now);
             head.add(hash);
             if (!wasRetired(head)) {
@@ -203,18 +169,18 @@ public final class Chain {
         }
     }
 
-    private synchronized void advance(Generation[] chain, long clock) {
+    private synchronized void advance(Lineup chain, long clock) {
         if (open() != chain) {
             return;
         }
-        Generation head = chain[0];
-        long now = timeIn(chain, clock);
+        Generation head = chain.head;
+        long now = chain.timeAt(clock);
         List<Generation> kept = new ArrayList<>();
         List<Store> expired = new ArrayList<>();
-        for (Generation generation : chain) {
+        for (Generation generation : chain.generations) {
             // Adds may still be stamping and writing the head, unless it is a window's placeholder.
             boolean inUse = generation == head && head.youngest() != Generation.NEVER || generation.pins > 0;
-            if (inUse || isLive(generation, now)) {
+            if (inUse || generation.isLive(now, lifetime)) {
                 kept.add(generation);
             } else {
                 expired.add(generation.store);
@@ -222,7 +188,7 @@ public final class Chain {
         }
         Store store;
         try {
-            store = pool.exchange(expired, kept.isEmpty() ? chain : kept.toArray(Generation[]::new));
+            store = pool.exchange(expired, kept.isEmpty() ? chain.generations : kept.toArray(Generation[]::new));
         } catch (MemoryLimitException e) {
             refusedGrowth = true;
             throw e;
@@ -230,8 +196,8 @@ public final class Chain {
         refusedGrowth = false;
         head.retired = true;
         head.leftBehind = head.inherited.followedBy(announced.snapshot());
-        kept.add(0, Generation.open(store, timeIn(chain, clock), head.leftBehind));
-        generations = kept.toArray(Generation[]::new);
+        kept.add(0, Generation.open(store, chain.timeAt(clock), head.leftBehind));
+        lineup = new Lineup(kept, lifetime);
     }
 
     private synchronized Stragglers leftBehindBy(Generation retired) {
@@ -245,34 +211,18 @@ public final class Chain {
     }
 
     /** False if a store may have been reused, and so cleared, under the reads made since {@code chain} was read. */
-    private boolean isStill(Generation[] chain) {
+    private boolean isStill(Lineup chain) {
         VarHandle.acquireFence();
-        return !forgets || generations == chain;
-    }
-
-    private static long timeIn(Generation[] chain, long clock) {
-        return Math.max(clock, chain[0].youngest());
-    }
-
-    /** Generations expire oldest first, so this seldom looks at more than one. */
-    private int liveCount(Generation[] chain, long now) {
-        int live = chain.length;
-        while (forgets && live > 0 && !isLive(chain[live - 1], now)) {
-            live--;
-        }
-        return live;
-    }
-
-    private boolean isLive(Generation generation, long now) {
-        return now - generation.youngest() <= lifetime;
+        return !forgets || lineup == chain;
     }
 
     public Census census(long maxLines, long clock) {
         Generation[] live = pin(clock);
         try {
+            long now = Math.max(clock, live[0].youngest());
             Census total = Census.EMPTY;
             for (Generation generation : live) {
-                if (isLive(generation, timeIn(live, clock))) {
+                if (generation.isLive(now, lifetime)) {
                     total = total.plus(generation.census(maxLines));
                 }
             }
@@ -293,11 +243,11 @@ public final class Chain {
     }
 
     private synchronized Generation[] pin(long clock) {
-        Generation[] chain = open();
-        long now = timeIn(chain, clock);
+        Lineup chain = open();
+        long now = chain.timeAt(clock);
         List<Generation> live = new ArrayList<>();
-        for (Generation generation : chain) {
-            if (generation == chain[0] || isLive(generation, now)) {
+        for (Generation generation : chain.generations) {
+            if (generation == chain.head || generation.isLive(now, lifetime)) {
                 generation.pins++;
                 live.add(generation);
             }
@@ -325,11 +275,11 @@ public final class Chain {
     }
 
     public boolean isClosed() {
-        return generations == null;
+        return lineup == null;
     }
 
-    private Generation[] open() {
-        Generation[] chain = generations;
+    private Lineup open() {
+        Lineup chain = lineup;
         if (chain == null) {
             throw new IllegalStateException("the filter is closed");
         }
@@ -337,10 +287,10 @@ public final class Chain {
     }
 
     public synchronized void close() {
-        Generation[] chain = generations;
-        generations = null;
+        Lineup chain = lineup;
+        lineup = null;
         if (chain != null) {
-            for (Generation generation : chain) {
+            for (Generation generation : chain.generations) {
                 generation.store.abandon();
             }
             pool.abandon();

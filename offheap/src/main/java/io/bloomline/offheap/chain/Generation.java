@@ -32,9 +32,6 @@ public final class Generation {
     private volatile boolean allCleared;
     private volatile boolean full;
 
-    /** The kernel's patterns once it is direct and all cleared, and until then 0: one read tests all three. */
-    private volatile long directPatterns;
-
     /** Set before the stragglers are listed, and read by each add after its write. */
     volatile boolean retired;
 
@@ -68,7 +65,7 @@ public final class Generation {
     /** Takes over bits as they are: zeros, or what a file held. */
     public static Generation restore(GenerationPlan plan, Memory bits, long openedAt, long youngest) {
         Generation generation = new Generation(new Store(plan, bits), 0, openedAt, youngest, Stragglers.NONE);
-        generation.markAllCleared();
+        generation.allCleared = true;
         return generation;
     }
 
@@ -90,6 +87,10 @@ public final class Generation {
         return youngest;
     }
 
+    boolean isLive(long now, long lifetime) {
+        return now - youngest <= lifetime;
+    }
+
     void stamp(long now) {
         long seen;
         while ((seen = youngest) < now && !YOUNGEST.compareAndSet(this, seen, now)) {
@@ -101,20 +102,16 @@ public final class Generation {
         return full;
     }
 
+    boolean isAllCleared() {
+        return allCleared;
+    }
+
     long countedKeys() {
         return counters.get(COUNTED_KEYS);
     }
 
     boolean contains(long hash) {
         return (allCleared || hasBlocksOf(hash, false)) && kernel.contains(hash);
-    }
-
-    /** {@link #contains} as 1 or 0, and faster if the masks, made from those patterns, suit this generation too. */
-    int count(long hash, long patterns, long firstMask, long secondMask) {
-        if (directPatterns == patterns) {
-            return kernel.countDirect(hash, firstMask, secondMask);
-        }
-        return contains(hash) ? 1 : 0;
     }
 
     /** Looks up one stage. A word in {@code missing} is -1 until its key is found, then 0. */
@@ -135,7 +132,7 @@ public final class Generation {
         if (!allCleared) {
             hasBlocksOf(hash, true);
         }
-        boolean completed = directPatterns != 0 ? kernel.addDirect(hash) : kernel.add(hash);
+        boolean completed = kernel.isDirect() ? kernel.addDirect(hash) : kernel.add(hash);
         // The multiply keeps the sample from favouring any line.
         if ((hash * Mixer.GOLDEN & sampleMask) == 0 && completed) {
             tally(sampleWeight);
@@ -165,13 +162,8 @@ public final class Generation {
 
     private void clear(long block) {
         if (store.clear(block, epoch) && counters.decrementAndGet(UNCLEARED_BLOCKS) == 0) {
-            markAllCleared();
+            allCleared = true;
         }
-    }
-
-    private void markAllCleared() {
-        allCleared = true;
-        directPatterns = kernel.isDirect() ? kernel.patterns() : 0;
     }
 
     /** Clears what a scan of so many lines will read. */

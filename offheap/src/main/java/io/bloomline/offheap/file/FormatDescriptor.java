@@ -6,6 +6,7 @@ import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.GenerationPlan;
 import io.bloomline.sizing.ClassicLayout;
+import io.bloomline.sizing.CounterLayout;
 import io.bloomline.sizing.Layout;
 import io.bloomline.sizing.Limits;
 import io.bloomline.sizing.LineLayout;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The binary layout of format version 1, which docs/format.md specifies: a header, a body and a seal, little-endian.
@@ -43,10 +45,12 @@ public final class FormatDescriptor {
     private static final int WINDOW_AT = 64;
     private static final int CEILING_AT = 72;
     private static final int GENERATIONS_AT = 80;
+    private static final int COUNTERS_AT = 88;
 
     // Within a geometry, which a generation's record also starts with.
     private static final int LINE_LAYOUT = 1;
     private static final int CLASSIC_LAYOUT = 2;
+    private static final int COUNTER_LAYOUT = 3;
     private static final int PROBES_AT = 1;
     private static final int BITS_PER_WORD_AT = 2;
     private static final int LENGTH_AT = 8;
@@ -117,6 +121,9 @@ public final class FormatDescriptor {
                 .putLong(CEILING_AT, header.ceiling())
                 .putInt(GENERATIONS_AT, header.generations());
         putGeometry(out, GEOMETRY_AT, spec.layout());
+        if (header.counters() != null) {
+            putGeometry(out, COUNTERS_AT, header.counters());
+        }
         return withChecksum(out);
     }
 
@@ -148,6 +155,7 @@ public final class FormatDescriptor {
                     decode("kind", KINDS, in.get(KIND_AT)),
                     spec,
                     in.getLong(BODY_BYTES_AT),
+                    getCounters(in),
                     in.getInt(GENERATIONS_AT),
                     in.getLong(CEILING_AT),
                     in.getLong(WINDOW_AT));
@@ -191,6 +199,8 @@ public final class FormatDescriptor {
             out.put(at, (byte) LINE_LAYOUT)
                     .put(at + BITS_PER_WORD_AT, (byte) lines.bitsPerWord())
                     .putLong(at + LENGTH_AT, lines.linesPerSlice());
+        } else if (layout instanceof CounterLayout counters) {
+            out.put(at, (byte) COUNTER_LAYOUT).putLong(at + LENGTH_AT, counters.linesPerSlice());
         } else {
             out.put(at, (byte) CLASSIC_LAYOUT).putLong(at + LENGTH_AT, layout.bits());
         }
@@ -203,6 +213,12 @@ public final class FormatDescriptor {
             case CLASSIC_LAYOUT -> new ClassicLayout(in.getLong(at + LENGTH_AT), in.get(at + PROBES_AT));
             default -> throw new IllegalArgumentException("unknown layout " + Byte.toUnsignedInt(in.get(at)));
         };
+    }
+
+    private static @Nullable CounterLayout getCounters(ByteBuffer in) {
+        return in.get(COUNTERS_AT) == COUNTER_LAYOUT
+                ? new CounterLayout(in.get(COUNTERS_AT + PROBES_AT), in.getLong(COUNTERS_AT + LENGTH_AT))
+                : null;
     }
 
     private static <T> T decode(String name, List<T> values, byte code) {

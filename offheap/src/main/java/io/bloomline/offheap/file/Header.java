@@ -2,12 +2,20 @@ package io.bloomline.offheap.file;
 
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.chain.WindowSchedule;
-import io.bloomline.offheap.kernel.CountingKernel;
+import io.bloomline.sizing.CounterLayout;
 import io.bloomline.sizing.Limits;
 import io.bloomline.sizing.Plan;
+import org.jspecify.annotations.Nullable;
 
-/** What a file says about itself. The last three fields are zero for kinds that lack them. */
-public record Header(FilterKind kind, Plan spec, long bodyBytes, int generations, long ceiling, long windowMillis) {
+/** What a file says about itself. The last four fields are null or zero for kinds that lack them. */
+public record Header(
+        FilterKind kind,
+        Plan spec,
+        long bodyBytes,
+        @Nullable CounterLayout counters,
+        int generations,
+        long ceiling,
+        long windowMillis) {
     /** Far above any real chain: generations double before there are many. */
     private static final int MAX_GENERATIONS = 4096;
 
@@ -17,11 +25,16 @@ public record Header(FilterKind kind, Plan spec, long bodyBytes, int generations
         if (kind != FilterKind.PLAIN) {
             spec.lineLayoutFor(kind.toString());
         }
+        if ((kind == FilterKind.COUNTING) != (counters != null)) {
+            throw new IllegalArgumentException("a counting filter has a geometry of counters, and no other kind has");
+        }
         if (kind.isChain()) {
             Limits.requireRange("the body's length", bodyBytes, 1, MAX_BODY_BYTES);
             Limits.requireRange("the number of generations", generations, 1, MAX_GENERATIONS);
             Limits.requireRange("the memory ceiling", ceiling, 1, Long.MAX_VALUE);
-        } else if (bodyBytes != arrayBytes(kind, spec) || generations != 0 || ceiling != 0) {
+        } else if (bodyBytes != (counters != null ? counters : spec.layout()).sizeInBytes()
+                || generations != 0
+                || ceiling != 0) {
             throw new IllegalArgumentException("a body of " + bodyBytes + " bytes does not match the geometry");
         }
         boolean windowed = kind == FilterKind.WINDOWED;
@@ -32,13 +45,12 @@ public record Header(FilterKind kind, Plan spec, long bodyBytes, int generations
                 windowed ? WindowSchedule.MAX_WINDOW_MILLIS : 0);
     }
 
-    /** The header of a plain or counting filter. */
-    public static Header ofArray(FilterKind kind, Plan spec) {
-        return new Header(kind, spec, arrayBytes(kind, spec), 0, 0, 0);
+    public static Header ofPlain(Plan spec) {
+        return new Header(FilterKind.PLAIN, spec, spec.sizeInBytes(), null, 0, 0, 0);
     }
 
-    private static long arrayBytes(FilterKind kind, Plan spec) {
-        return kind == FilterKind.COUNTING ? CountingKernel.sizeInBytes(spec.layout()) : spec.sizeInBytes();
+    public static Header ofCounting(Plan spec, CounterLayout counters) {
+        return new Header(FilterKind.COUNTING, spec, counters.sizeInBytes(), counters, 0, 0, 0);
     }
 
     public long fileBytes() {

@@ -61,7 +61,7 @@ public final class MappedFile {
 
     /** Creates the file if there is none, and opens it. */
     public static Opened openOrCreate(Path path, Plan spec) throws IOException {
-        Header header = Header.ofArray(FilterKind.PLAIN, spec);
+        Header header = Header.ofPlain(spec);
         boolean created =
                 AtomicFile.createIfAbsent(path, header.fileBytes(), out -> SnapshotWriter.writeEmpty(out, header));
         return open(path, spec, created);

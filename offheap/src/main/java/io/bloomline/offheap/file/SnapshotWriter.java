@@ -46,8 +46,8 @@ public final class SnapshotWriter {
                     + generation.plan().layout().sizeInBytes();
         }
         FilterKind kind = windowMillis == 0 ? FilterKind.GROWING : FilterKind.WINDOWED;
-        SnapshotWriter writer =
-                new SnapshotWriter(out, new Header(kind, spec, bodyBytes, newestFirst.size(), ceiling, windowMillis));
+        SnapshotWriter writer = new SnapshotWriter(
+                out, new Header(kind, spec, bodyBytes, null, newestFirst.size(), ceiling, windowMillis));
         for (Generation generation : newestFirst) {
             byte[] record = FormatDescriptor.encode(new FormatDescriptor.GenerationRecord(
                     generation.plan(), generation.openedAt(), generation.youngest()));

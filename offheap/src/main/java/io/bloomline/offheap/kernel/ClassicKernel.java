@@ -18,7 +18,7 @@ final class ClassicKernel extends Kernel {
     private final int hashes;
 
     ClassicKernel(ClassicLayout layout, Memory memory) {
-        super(layout, memory, layout.sizeInBytes());
+        super(layout, memory);
         bits = layout.bits();
         hashes = layout.hashes();
     }

@@ -1,147 +1,107 @@
 package io.bloomline.offheap.kernel;
 
+import static io.bloomline.sizing.CounterLayout.COUNTERS_PER_QUARTER;
+import static io.bloomline.sizing.CounterLayout.QUARTERS;
+
 import io.bloomline.hash.Mixer;
 import io.bloomline.offheap.memory.Memory;
+import io.bloomline.sizing.CounterLayout;
 import io.bloomline.sizing.Layout;
-import io.bloomline.sizing.LineLayout;
 import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
 
 /**
- * The line layout with a 4-bit counter in place of each bit, so the plain filter's rate carries over. A counter is
- * named by its address in nibbles.
+ * Four 4-bit counters in each of a key's lines, one from each quarter. Five bits of the slice's hash pick each, from
+ * the lowest up, which is part of the file format.
  *
- * <p>The unit of commitment is the key's last counter at zero. Another key can easily take one counter in mid-call, so
- * an add also wins if, after all its steps, one of its counters stands at 1. No other add of the key has then finished,
- * and any that finishes later finds every counter at 2 or more.
+ * <p>Every add steps all of the key's counters, in one order. It wins if it takes from zero the last counter that it had
+ * read as zero: the earlier ones have had its step and the later ones were in use, so that step completes the key.
+ * Another key can easily take one counter in mid-call, so an add also wins if, after all its steps, one of its counters
+ * stands at 1. No other add of the key has then won, and any that finishes later finds every counter at 2 or more.
  */
 public final class CountingKernel extends SlicedKernel {
     private static final int COUNTER_BITS = 4;
+    private static final int PICK_BITS = 5;
+    private static final int QUARTER_BYTES = Layout.LINE_BYTES / QUARTERS;
     private static final long SATURATED = 15;
     private static final long LOW_BIT_OF_EACH = 0x1111111111111111L;
-    private static final long NONE = -1;
 
-    public CountingKernel(LineLayout layout, Memory memory) {
-        super(layout, memory, sizeInBytes(layout));
-    }
-
-    public static long sizeInBytes(Layout layout) {
-        return COUNTER_BITS * layout.sizeInBytes();
+    public CountingKernel(CounterLayout layout, Memory memory) {
+        super(layout, memory);
     }
 
     @Override
     public boolean contains(long hash) {
-        return !anyBelow(1, hash);
+        return countersBelow(1, hash) == 0;
     }
 
-    private boolean anyBelow(long limit, long hash) {
-        long differences = differencesFrom(limit, 0, hash);
-        long sliceHash = hash;
+    /** A bit for each of the key's counters that is below the limit: four to a slice, the first slice's lowest. */
+    private long countersBelow(long limit, long firstHash) {
+        long below = quartersBelow(limit, lineAddress(0, firstHash), firstHash);
+        long hash = firstHash;
         for (int slice = 1; slice < slices; slice++) {
-            sliceHash = Mixer.next(sliceHash);
-            differences |= differencesFrom(limit, slice, sliceHash);
+            hash = Mixer.next(hash);
+            below |= quartersBelow(limit, lineAddress(slice, hash), hash) << slice * QUARTERS;
         }
         Reference.reachabilityFence(this);
-        return (int) (differences >>> 63) != 0;
+        return below;
+    }
+
+    private static long quartersBelow(long limit, long line, long hash) {
+        long below = 0;
+        for (int quarter = 0; quarter < QUARTERS; quarter++) {
+            long value = UnsafeApi.getLong(wordOf(line, hash, quarter)) >>> shiftOf(hash, quarter) & SATURATED;
+            below |= value - limit >> 63 & 1 << quarter;
+        }
+        return below;
+    }
+
+    private static long wordOf(long line, long hash, int quarter) {
+        return line + quarter * QUARTER_BYTES + (hash >>> quarter * PICK_BITS + 1 & Long.BYTES);
+    }
+
+    private static int shiftOf(long hash, int quarter) {
+        return (int) (hash >>> quarter * PICK_BITS) * COUNTER_BITS;
     }
 
     @Override
     public boolean add(long hash) {
-        long commit = NONE;
-        long sliceHash = hash;
-        for (int slice = 0; slice < slices; slice++, sliceHash = Mixer.next(sliceHash)) {
-            long line = addressOfLine(lineOffset(slice, sliceHash));
-            commit = lastZero(firstCounters(line, sliceHash), Probe.firstMask(sliceHash, patterns), commit);
-            commit = lastZero(secondCounters(line, sliceHash), Probe.secondMask(sliceHash, patterns), commit);
-        }
-        stepAll(hash, 1, commit);
-        boolean won = commit != NONE && (step(commit, 1) == 0 || anyBelow(2, hash));
-        Reference.reachabilityFence(this);
-        return won;
+        long zeros = countersBelow(1, hash);
+        long wereZero = stepAll(hash, 1);
+        return zeros != 0 && ((Long.highestOneBit(zeros) & wereZero) != 0 || countersBelow(2, hash) != 0);
     }
 
     /** Takes one from each of the key's counters, unless one of them is zero. */
     public boolean remove(long hash) {
         boolean present = contains(hash);
         if (present) {
-            stepAll(hash, -1, NONE);
+            stepAll(hash, -1);
         }
-        Reference.reachabilityFence(this);
         return present;
     }
 
-    private void stepAll(long hash, long delta, long except) {
-        long sliceHash = hash;
-        for (int slice = 0; slice < slices; slice++, sliceHash = Mixer.next(sliceHash)) {
-            long line = addressOfLine(lineOffset(slice, sliceHash));
-            stepEach(firstCounters(line, sliceHash), Probe.firstMask(sliceHash, patterns), delta, except);
-            stepEach(secondCounters(line, sliceHash), Probe.secondMask(sliceHash, patterns), delta, except);
+    /** Steps the key's counters in order, and returns a bit, as in {@link #countersBelow}, for each that was zero. */
+    private long stepAll(long firstHash, long delta) {
+        long wereZero = stepLine(lineAddress(0, firstHash), firstHash, delta);
+        long hash = firstHash;
+        for (int slice = 1; slice < slices; slice++) {
+            hash = Mixer.next(hash);
+            wereZero |= stepLine(lineAddress(slice, hash), hash, delta) << slice * QUARTERS;
         }
+        Reference.reachabilityFence(this);
+        return wereZero;
     }
 
-    private static long firstCounters(long line, long hash) {
-        return 2 * (line + COUNTER_BITS * Probe.firstWord(hash));
-    }
-
-    private static long secondCounters(long line, long hash) {
-        return 2 * (line + COUNTER_BITS * Probe.secondWord(hash));
-    }
-
-    /**
-     * Negative if any of the slice's counters is below the limit. One loop serves both masks, which have equally many
-     * bits: the fewer instructions a lookup takes, the more lookups overlap their cache misses.
-     */
-    private long differencesFrom(long limit, int slice, long hash) {
-        long line = addressOfLine(lineOffset(slice, hash));
-        long first = line + COUNTER_BITS * Probe.firstWord(hash);
-        long second = line + COUNTER_BITS * Probe.secondWord(hash);
-        long firstRest = Probe.firstMask(hash, patterns);
-        long secondRest = Probe.secondMask(hash, patterns);
-        long result = 0;
-        do {
-            result |= valueAt(first, Long.numberOfTrailingZeros(firstRest)) - limit;
-            result |= valueAt(second, Long.numberOfTrailingZeros(secondRest)) - limit;
-            firstRest &= firstRest - 1;
-            secondRest &= secondRest - 1;
-        } while (firstRest != 0);
-        return result;
-    }
-
-    /** The value of one of the 64 counters that start at an address. */
-    private static long valueAt(long address, int index) {
-        return UnsafeApi.getLong(address + (index >>> 4) * (long) Long.BYTES) >>> index * COUNTER_BITS & SATURATED;
-    }
-
-    private static long lastZero(long counters, long mask, long otherwise) {
-        long last = otherwise;
-        for (long rest = mask; rest != 0; rest &= rest - 1) {
-            long counter = counters + Long.numberOfTrailingZeros(rest);
-            last ^= (last ^ counter) & (valueOf(counter) - 1) >> 63;
+    private static long stepLine(long line, long hash, long delta) {
+        long wereZero = 0;
+        for (int quarter = 0; quarter < QUARTERS; quarter++) {
+            wereZero |= step(wordOf(line, hash, quarter), shiftOf(hash, quarter), delta) - 1 >> 63 & 1 << quarter;
         }
-        return last;
-    }
-
-    private static void stepEach(long counters, long mask, long delta, long except) {
-        for (long rest = mask; rest != 0; rest &= rest - 1) {
-            long counter = counters + Long.numberOfTrailingZeros(rest);
-            if (counter != except) {
-                step(counter, delta);
-            }
-        }
-    }
-
-    private static long valueOf(long counter) {
-        return UnsafeApi.getLong(wordOf(counter)) >>> counter * COUNTER_BITS & SATURATED;
-    }
-
-    private static long wordOf(long counter) {
-        return counter >>> 1 & -Long.BYTES;
+        return wereZero;
     }
 
     /** Returns the counter's earlier value. A saturated counter has lost count, so it never moves again. */
-    private static long step(long counter, long delta) {
-        long address = wordOf(counter);
-        long shift = counter * COUNTER_BITS;
+    private static long step(long address, int shift, long delta) {
         long word = UnsafeApi.getLongVolatile(null, address);
         while (true) {
             long value = word >>> shift & SATURATED;
@@ -161,9 +121,10 @@ public final class CountingKernel extends SlicedKernel {
         long sum = 0;
         for (int i = 0; i < count; i++) {
             long hash = hashes[from + i];
-            for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
-                long line = addressOfLine(lineOffset(slice, hash));
-                sum += valueOf(firstCounters(line, hash)) + valueOf(secondCounters(line, hash));
+            sum += UnsafeApi.getLong(lineAddress(0, hash));
+            for (int slice = 1; slice < slices; slice++) {
+                hash = Mixer.next(hash);
+                sum += UnsafeApi.getLong(lineAddress(slice, hash));
             }
         }
         keep(sum);
@@ -171,18 +132,24 @@ public final class CountingKernel extends SlicedKernel {
     }
 
     @Override
-    long addressOfLine(long offset) {
-        return memory.addressOf(COUNTER_BITS * offset);
+    Fill scan(long from, long to) {
+        long inUse = 0;
+        double hits = 0;
+        for (long at = from; at < to; at += Layout.LINE_BYTES) {
+            double chance = 1;
+            for (int quarter = 0; quarter < QUARTERS; quarter++) {
+                long address = memory.addressOf(at) + quarter * QUARTER_BYTES;
+                int inQuarter = nonZero(UnsafeApi.getLong(address)) + nonZero(UnsafeApi.getLong(address + Long.BYTES));
+                inUse += inQuarter;
+                chance *= (double) inQuarter / COUNTERS_PER_QUARTER;
+            }
+            hits += chance;
+        }
+        return new Fill(inUse, hits);
     }
 
-    @Override
-    int occupancy(long line, int word) {
-        int inUse = 0;
-        for (int part = 0; part < COUNTER_BITS; part++) {
-            long counters = UnsafeApi.getLong(line + (word * COUNTER_BITS + part) * Long.BYTES);
-            counters |= counters >>> 2;
-            inUse += Long.bitCount((counters | counters >>> 1) & LOW_BIT_OF_EACH);
-        }
-        return inUse;
+    private static int nonZero(long counters) {
+        long pairs = counters | counters >>> 2;
+        return Long.bitCount((pairs | pairs >>> 1) & LOW_BIT_OF_EACH);
     }
 }

@@ -8,7 +8,7 @@ import org.agrona.UnsafeApi;
 
 /*
  * One winner without a lock. An add reads all of the key's words, and writes nothing if none lacks a bit. Otherwise it
- * names one incomplete word its commit word, fills the others, fills that one last, and wins if its own CAS changed
+ * names one incomplete word its commit word, fills the others, then fills that one, and wins if its own CAS changed
  * it. That CAS is the one that makes the key complete, which happens once, so there is at most one winner. Racers
  * rank the words alike, so the first to fill the top-ranked one holds it as its commit word, and there is a winner
  * unless other keys supplied those bits.
@@ -32,7 +32,8 @@ public abstract class Kernel {
 
     private long sink;
 
-    Kernel(Layout layout, Memory memory, long sizeInBytes) {
+    Kernel(Layout layout, Memory memory) {
+        long sizeInBytes = layout.sizeInBytes();
         if (memory.size() < sizeInBytes) {
             throw new IllegalArgumentException(layout + " does not fit " + memory.size() + " bytes");
         }

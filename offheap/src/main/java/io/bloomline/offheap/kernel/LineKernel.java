@@ -2,44 +2,46 @@ package io.bloomline.offheap.kernel;
 
 import io.bloomline.hash.Mixer;
 import io.bloomline.offheap.memory.Memory;
+import io.bloomline.sizing.Layout;
 import io.bloomline.sizing.LineLayout;
 import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
 
 /**
  * The line layout over bits. The commit word is the one that lacks the most bits, the last on a tie: it is the least
- * likely to be completed by other keys in mid-call, which would leave the add with no winner.
+ * likely to be completed by other keys in mid-call, which would leave the add with no winner. A coarse layout's own
+ * false positives dwarf that chance, so it saves a quarter of an add's time and commits on the last incomplete word.
  */
 public final class LineKernel extends SlicedKernel {
     /** A stage of fewer keys does not repay its loops' set-up. */
     private static final int MIN_STAGED_KEYS = 8;
 
-    private final long base;
+    /** One line with masks of more bits is planned only for rates below about 1e-4. */
+    private static final int MAX_COARSE_BITS = 5;
+
+    final long base;
+    final long patterns;
+    private final int bitsPerWord;
+    private final boolean coarse;
 
     public LineKernel(LineLayout layout, Memory memory) {
-        super(layout, memory, layout.sizeInBytes());
+        super(layout, memory);
+        patterns = Probe.patternsFor(layout);
+        bitsPerWord = layout.bitsPerWord();
         base = memory.base();
+        coarse = slices == 1 && layout.bitsPerWord() <= MAX_COARSE_BITS;
     }
 
-    /** Whether a key has one line, at a plain offset from one address: the common case, with calls of its own. */
+    /** Whether the layout is coarse and lies at one address: the common case, with calls of its own. */
     public boolean isDirect() {
-        return slices == 1 && base != Memory.SCATTERED;
+        return coarse && base != Memory.SCATTERED;
     }
 
     /** As {@link #contains}, for a direct kernel alone. */
     public boolean containsDirect(long hash) {
-        return missingDirect(hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns)) == 0;
-    }
-
-    /** {@link #containsDirect} as 1 or 0, with masks that the caller has made once for all kernels of these patterns. */
-    public int countDirect(long hash, long firstMask, long secondMask) {
-        return isZero(missingDirect(hash, firstMask, secondMask));
-    }
-
-    private long missingDirect(long hash, long firstMask, long secondMask) {
-        long missing = missingBits(base + Probe.lineOffset(hash, linesPerSlice), hash, firstMask, secondMask);
+        long missing = missingBits(base + Probe.lineOffset(hash, linesPerSlice), hash, patterns);
         Reference.reachabilityFence(this);
-        return missing;
+        return missing == 0;
     }
 
     /** As {@link #add}, for a direct kernel alone. */
@@ -51,7 +53,7 @@ public final class LineKernel extends SlicedKernel {
 
     @Override
     public boolean contains(long hash) {
-        long missing = missingBits(addressOfLine(lineOffset(0, hash)), hash, patterns);
+        long missing = missingBits(lineAddress(0, hash), hash, patterns);
         // With one slice there is no branch on the answer, which would be mispredicted on a mix of hits and misses.
         if (slices > 1 && missing == 0) {
             missing = missingInLaterSlices(hash);
@@ -65,7 +67,7 @@ public final class LineKernel extends SlicedKernel {
         long missing = 0;
         for (int slice = 1; slice < slices; slice++) {
             hash = Mixer.next(hash);
-            missing |= missingBits(addressOfLine(lineOffset(slice, hash)), hash, patterns);
+            missing |= missingBits(lineAddress(slice, hash), hash, patterns);
         }
         return missing;
     }
@@ -74,7 +76,7 @@ public final class LineKernel extends SlicedKernel {
         return missingBits(line, hash, Probe.firstMask(hash, patterns), Probe.secondMask(hash, patterns));
     }
 
-    private static long missingBits(long line, long hash, long firstMask, long secondMask) {
+    static long missingBits(long line, long hash, long firstMask, long secondMask) {
         return firstMask & ~UnsafeApi.getLong(line + Probe.firstWord(hash))
                 | secondMask & ~UnsafeApi.getLong(line + Probe.secondWord(hash));
     }
@@ -86,7 +88,7 @@ public final class LineKernel extends SlicedKernel {
 
     @Override
     public boolean add(long hash) {
-        boolean won = slices == 1 ? addToLine(addressOfLine(lineOffset(0, hash)), hash, patterns) : addToSlices(hash);
+        boolean won = coarse ? addToLine(lineAddress(0, hash), hash, patterns) : addEmptiestLast(hash);
         Reference.reachabilityFence(this);
         return won;
     }
@@ -101,47 +103,39 @@ public final class LineKernel extends SlicedKernel {
         if ((firstMissing | secondMissing) == 0) {
             return false;
         }
-        // All ones if the first word is the commit word. The choice is a coin toss, so the swap must not branch.
-        long swap = (Long.bitCount(secondMissing) - Long.bitCount(firstMissing)) >> 31;
-        long address = (first ^ second) & swap;
-        long seen = (firstSeen ^ secondSeen) & swap;
-        long missing = (firstMissing ^ secondMissing) & swap;
-        write(first ^ address, firstSeen ^ seen, firstMissing ^ missing);
-        return write(second ^ address, secondSeen ^ seen, secondMissing ^ missing);
+        boolean changedFirst = write(first, firstSeen, firstMissing);
+        boolean changedSecond = write(second, secondSeen, secondMissing);
+        // The first test adds nothing but speed: with no race it holds, and spares a branch on the key.
+        return changedFirst && changedSecond || (secondMissing == 0 ? changedFirst : changedSecond);
     }
 
-    private boolean addToSlices(long firstHash) {
-        // Ranks a word by its missing bits, then by its place: the greatest rank is the commit word's.
-        int commitRank = 0;
+    /** Holds back the emptiest word met so far, and fills each word that loses to it or is displaced by another. */
+    private boolean addEmptiestLast(long firstHash) {
         long hash = firstHash;
-        for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
-            long line = addressOfLine(lineOffset(slice, hash));
-            long firstMissing = Probe.firstMask(hash, patterns) & ~UnsafeApi.getLong(line + Probe.firstWord(hash));
-            long secondMissing = Probe.secondMask(hash, patterns) & ~UnsafeApi.getLong(line + Probe.secondWord(hash));
-            commitRank = Math.max(commitRank, Long.bitCount(firstMissing) << 8 | 2 * slice);
-            commitRank = Math.max(commitRank, Long.bitCount(secondMissing) << 8 | 2 * slice + 1);
-        }
-        if (commitRank >>> 8 == 0) {
+        long line = lineAddress(0, hash);
+        if ((missingBits(line, hash, patterns) | missingInLaterSlices(hash)) == 0) {
             return false;
         }
-        int commitWord = commitRank & 0xFF;
-        long commitAddress = 0;
-        long commitMask = 0;
-        hash = firstHash;
-        for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
-            long line = addressOfLine(lineOffset(slice, hash));
-            long first = line + Probe.firstWord(hash);
-            long second = line + Probe.secondWord(hash);
-            long firstMask = Probe.firstMask(hash, patterns);
-            long secondMask = Probe.secondMask(hash, patterns);
-            long firstCommits = -isZero(commitWord ^ 2 * slice);
-            long secondCommits = -isZero(commitWord ^ 2 * slice + 1);
-            commitAddress |= first & firstCommits | second & secondCommits;
-            commitMask |= firstMask & firstCommits | secondMask & secondCommits;
-            write(first, UnsafeApi.getLong(first), firstMask & ~firstCommits);
-            write(second, UnsafeApi.getLong(second), secondMask & ~secondCommits);
+        long held = line + Probe.firstWord(hash);
+        long heldMissing = Probe.firstMask(hash, patterns) & ~UnsafeApi.getLong(held);
+        for (int word = 1; word < 2 * slices; word++) {
+            boolean startsLine = (word & 1) == 0;
+            if (startsLine) {
+                hash = Mixer.next(hash);
+                line = lineAddress(word >> 1, hash);
+            }
+            long next = line + (startsLine ? Probe.firstWord(hash) : Probe.secondWord(hash));
+            long mask = startsLine ? Probe.firstMask(hash, patterns) : Probe.secondMask(hash, patterns);
+            long nextMissing = mask & ~UnsafeApi.getLong(next);
+            // All ones if the next word displaces the held one. That is a coin toss, so the swap must not branch.
+            long swap = (Long.bitCount(heldMissing) - Long.bitCount(nextMissing) - 1) >> 31;
+            long addresses = (held ^ next) & swap;
+            long bits = (heldMissing ^ nextMissing) & swap;
+            held ^= addresses;
+            heldMissing ^= bits;
+            write(next ^ addresses, UnsafeApi.getLong(next ^ addresses), nextMissing ^ bits);
         }
-        return fill(commitAddress, UnsafeApi.getLong(commitAddress), commitMask);
+        return fill(held, UnsafeApi.getLong(held), heldMissing);
     }
 
     @Override
@@ -198,7 +192,7 @@ public final class LineKernel extends SlicedKernel {
 
     @Override
     public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at) {
-        if (slices > 1 || count < MIN_STAGED_KEYS) {
+        if (!coarse || count < MIN_STAGED_KEYS) {
             return super.addAll(hashes, from, count, isNew, at);
         }
         long[] lines = fetch(0, hashes, from, count, Stage.ofThread().lines);
@@ -247,12 +241,32 @@ public final class LineKernel extends SlicedKernel {
     }
 
     @Override
-    long addressOfLine(long offset) {
-        return memory.addressOf(offset);
+    Fill scan(long from, long to) {
+        double[] covers = chanceThatWordCoversMask();
+        long setBits = 0;
+        double hits = 0;
+        for (long at = from; at < to; at += Layout.LINE_BYTES) {
+            long line = memory.addressOf(at);
+            double first = 0;
+            double second = 0;
+            for (int word = 0; word < 4; word++) {
+                int inFirst = Long.bitCount(UnsafeApi.getLong(line + word * Long.BYTES));
+                int inSecond = Long.bitCount(UnsafeApi.getLong(line + (word + 4) * Long.BYTES));
+                setBits += inFirst + inSecond;
+                first += covers[inFirst];
+                second += covers[inSecond];
+            }
+            hits += first * second;
+        }
+        return new Fill(setBits, hits / 16);
     }
 
-    @Override
-    int occupancy(long line, int word) {
-        return Long.bitCount(UnsafeApi.getLong(line + word * Long.BYTES));
+    private double[] chanceThatWordCoversMask() {
+        double[] covers = new double[Long.SIZE + 1];
+        covers[Long.SIZE] = 1;
+        for (int set = Long.SIZE; set > bitsPerWord; set--) {
+            covers[set - 1] = covers[set] * (set - bitsPerWord) / set;
+        }
+        return covers;
     }
 }

@@ -89,7 +89,7 @@ class FileMemoryTest {
         }
 
         private static byte[] startOf(long keys, int length) {
-            Header header = Header.ofArray(FilterKind.PLAIN, Plan.of(FilterSpec.ofLongs(keys, 0.01)));
+            Header header = Header.ofPlain(Plan.of(FilterSpec.ofLongs(keys, 0.01)));
             return Arrays.copyOf(FormatDescriptor.encode(header), length);
         }
 

@@ -54,8 +54,9 @@ final class ReferenceReader {
 
         int at = 128;
         if (kind <= 2) {
-            arrays.add(new BitArray(geometryAt(40), at, 0));
-            at += geometryAt(40).bytes() * (kind == 2 ? 4 : 1);
+            Geometry geometry = geometryAt(kind == 1 ? 40 : 88);
+            arrays.add(new BitArray(geometry, at, 0));
+            at += geometry.bytes();
         }
         for (int generation = 0; generation < file.getInt(80); generation++) {
             require(hasChecksum(at, at + 60), "generation");
@@ -162,7 +163,7 @@ final class ReferenceReader {
 
     record Geometry(int layout, int probes, int bitsPerWord, long length) {
         int bytes() {
-            return (int) (layout == 1 ? 64 * probes * length : (length + 511) / 512 * 64);
+            return (int) (layout == 2 ? (length + 511) / 512 * 64 : 64 * probes * length);
         }
 
         List<Long> positions(long firstHash) {
@@ -177,7 +178,10 @@ final class ReferenceReader {
                         .multiply(BigInteger.valueOf(length))
                         .shiftRight(63)
                         .longValueExact();
-                for (int half = 0; half < 2; half++) {
+                for (int quarter = 0; layout == 3 && quarter < 4; quarter++) {
+                    positions.add(128 * (slice * length + line) + 32 * quarter + (h >>> 5 * quarter & 31));
+                }
+                for (int half = 0; layout == 1 && half < 2; half++) {
                     long word = 4 * half + (h >>> 6 + 2 * half & 3);
                     long mask =
                             Long.rotateLeft(PATTERNS[bitsPerWord][(int) (h >>> 10 + 10 * half & 1023)], (int) h & 63);

@@ -9,7 +9,10 @@ import io.bloomline.KeyType;
 import io.bloomline.hash.KeyHasher;
 import io.bloomline.hash.Mixer;
 import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.kernel.CountingKernel;
+import io.bloomline.offheap.memory.Memory;
 import io.bloomline.sizing.ClassicLayout;
+import io.bloomline.sizing.CounterLayout;
 import io.bloomline.sizing.Layout;
 import io.bloomline.sizing.LineLayout;
 import io.bloomline.sizing.Plan;
@@ -75,7 +78,8 @@ class TestVectorsTest {
         assertDocumented(List.of(
                 positionsIn(new LineLayout(1, 3, 1), new ReferenceReader.Geometry(1, 1, 3, 1)),
                 positionsIn(new LineLayout(2, 2, 1000), new ReferenceReader.Geometry(1, 2, 2, 1000)),
-                positionsIn(new ClassicLayout(1000, 4), new ReferenceReader.Geometry(2, 4, 0, 1000))));
+                positionsIn(new ClassicLayout(1000, 4), new ReferenceReader.Geometry(2, 4, 0, 1000)),
+                countersIn(new CounterLayout(2, 1000), new ReferenceReader.Geometry(3, 2, 0, 1000))));
     }
 
     private static String positionsIn(Layout layout, ReferenceReader.Geometry geometry) throws IOException {
@@ -83,9 +87,22 @@ class TestVectorsTest {
         try (BloomFilter filter = withKey(layout)) {
             filter.dumpBits(bits);
         }
+        return rowOf(LongStream.range(0, bits.length()).filter(bit -> bits.charAt((int) bit) == '1'), geometry);
+    }
+
+    private static String countersIn(CounterLayout layout, ReferenceReader.Geometry geometry) {
+        byte[] counters = new byte[(int) layout.sizeInBytes()];
+        Memory memory = Memory.allocateZeroed(counters.length);
+        new CountingKernel(layout, memory).add(new KeyHasher(FilterSpec.ofLongs(1, 0.01)).hash(KEY));
+        memory.read(0, counters, counters.length);
+        return rowOf(
+                LongStream.range(0, layout.bits()).filter(at -> (counters[(int) at / 2] >> 4 * (at % 2) & 15) != 0),
+                geometry);
+    }
+
+    private static String rowOf(LongStream inUse, ReferenceReader.Geometry geometry) {
         List<Long> positions = geometry.positions(ReferenceReader.hash(1, 0, ReferenceReader.bytesOf(KEY)));
-        assertThat(LongStream.range(0, bits.length()).filter(bit -> bits.charAt((int) bit) == '1'))
-                .containsExactlyInAnyOrderElementsOf(positions);
+        assertThat(inUse).containsExactlyInAnyOrderElementsOf(positions);
         return "| %d | %d | %d | %d | %s |"
                 .formatted(
                         geometry.layout(),

@@ -61,7 +61,7 @@ public record PinnedFile(
                             + " ends",
                     e);
         }
-        if (now.seal() != seal || !now.header().equals(Header.ofArray(FilterKind.PLAIN, plan()))) {
+        if (now.seal() != seal || !now.header().equals(Header.ofPlain(plan()))) {
             throw changed();
         }
         return now;

@@ -38,7 +38,7 @@ public class LookupAgainstStoreReuse {
     public void lookUp(Z_Result r) {
         Jitter.delay();
         EventTime.set(STEP);
-        r.r1 = filter.isFoundThroughoutBatch(Keys.KEY);
+        r.r1 = filter.isFoundThroughoutBatch(Keys.KEY) && filter.mightContain(Keys.KEY);
     }
 
     @Actor

@@ -16,7 +16,7 @@ import org.openjdk.jcstress.infra.results.ZZZZ_Result;
 @JCStressTest
 @State
 @RunsOn(
-        real = {Subject.LINE, Subject.SLICED, Subject.CLASSIC, Subject.COUNTING},
+        real = {Subject.LINE, Subject.SLICED, Subject.CLASSIC, Subject.COUNTING, Subject.SLICED_COUNTING},
         twins = Subject.ANY_CHANGE_WINS)
 @Outcome(
         id = {"true, false, true, true", "false, true, true, true"},

@@ -19,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes real filters cheaply. Planning costs as much as a thousand races, so it is done once where that is possible. */
 final class RealTargets {
-    static final FilterSpec ONE_LINE = FilterSpec.ofLongs(4, 1e-6);
+    /** At so coarse a rate, calls take the direct path that most filters do. */
+    static final FilterSpec ONE_LINE = FilterSpec.ofLongs(35, 0.01);
+
+    static final FilterSpec LINE_OF_COUNTERS = FilterSpec.ofLongs(4, 0.01);
     static final FilterSpec SLICED = FilterSpec.ofLongs(100, 1e-9);
 
-    /** In a window, each generation is one line. */
-    static final FilterSpec LINE_A_GENERATION = FilterSpec.ofLongs(24, 1e-5);
+    /** In a window, each generation is one such line. */
+    static final FilterSpec LINE_A_GENERATION = FilterSpec.ofLongs(120, 0.01);
 
     /** Two words, so that a key's indexes share them with each other and with any other key's. */
     static final FilterSpec CLASSIC = FilterSpec.classic(KeyType.LONG, 128, 8);
@@ -32,15 +35,20 @@ final class RealTargets {
     static final FilterSpec MANY_PAGES = FilterSpec.ofLongs(10_000, 1e-12);
 
     static {
-        long generationBytes = WindowedBloomFilter.allocate(LINE_A_GENERATION, Duration.ofDays(1))
-                .stats()
-                .sizeInBytes();
-        if (ONE_LINE.sizeInBytes() != 64 || generationBytes != 64 || SLICED.linesPerKey() == 1) {
+        MembershipFilter window = WindowedBloomFilter.allocate(LINE_A_GENERATION, Duration.ofDays(1));
+        if (!isOneCoarseLine(BloomFilter.allocate(ONE_LINE)) || !isOneCoarseLine(window) || SLICED.linesPerKey() == 1) {
             throw new IllegalStateException("the planner no longer gives the layouts that the hazards aim at");
         }
     }
 
     private RealTargets() {}
+
+    private static boolean isOneCoarseLine(MembershipFilter filter) {
+        try (filter) {
+            filter.add(0);
+            return filter.stats().sizeInBytes() == 64 && filter.stats().setBits() <= 10;
+        }
+    }
 
     /** An empty growing filter, which its first key fills. */
     static Target growing() {

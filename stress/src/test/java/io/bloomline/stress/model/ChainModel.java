@@ -32,7 +32,7 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
 
     private enum Add {
         READ_CHAIN,
-        SCAN_OLDER,
+        SCAN,
         ANNOUNCE,
         CHECK_HEAD,
         WRITE,
@@ -181,7 +181,7 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
             boolean retired = RETIRED_COUNT.of(state) > head;
             Add next = switch (Add.values()[get(STEP)]) {
                 case READ_CHAIN -> readChain();
-                case SCAN_OLDER -> scanOlder();
+                case SCAN -> scan();
                 case ANNOUNCE -> {
                     put(ANNOUNCED, 1);
                     yield variant == Variant.ANNOUNCES_LATE ? Add.WRITE : Add.CHECK_HEAD;
@@ -221,20 +221,21 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
             put(MY_HEAD, HEAD.of(state));
             // A straggler that goes round again keeps its verdict on the older generations, where it would find itself.
             if (get(STRAGGLED) == 0) {
-                put(CURSOR, HEAD.of(state));
+                // A single add scans the head too. The first racer stands for a batch, which does not.
+                put(CURSOR, HEAD.of(state) + (index == 0 ? 0 : 1));
                 put(SEEN_BEFORE, 0);
             }
-            return Add.SCAN_OLDER;
+            return Add.SCAN;
         }
 
-        private Add scanOlder() {
+        private Add scan() {
             int cursor = get(CURSOR);
             if (cursor > 0) {
                 put(CURSOR, cursor - 1);
                 put(
                         SEEN_BEFORE,
                         get(SEEN_BEFORE) | generation(HAS_KEY, cursor - 1).of(state));
-                return Add.SCAN_OLDER;
+                return Add.SCAN;
             }
             if (!forgets && get(SEEN_BEFORE) == 1) {
                 return finish();
