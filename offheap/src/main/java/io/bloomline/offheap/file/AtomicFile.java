@@ -1,5 +1,6 @@
 package io.bloomline.offheap.file;
 
+import io.bloomline.offheap.memory.Reclaimer;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,7 +44,8 @@ public final class AtomicFile {
                     Path target = resolve(path);
                     boolean created = false;
                     try (Draft draft = Draft.of(target)) {
-                        requireSpace(target, length);
+                        // A deleted file keeps its blocks until its closed filter has been collected, and so unmapped.
+                        Reclaimer.retryAfterCollecting(() -> requireSpace(target, length));
                         draft.fill(content);
                         created = nameIfAbsent(draft.path, target);
                     } catch (IOException e) {

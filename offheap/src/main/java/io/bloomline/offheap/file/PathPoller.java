@@ -12,11 +12,14 @@ import java.util.function.Consumer;
 
 /**
  * Runs a refresh at intervals on a daemon thread. It polls because a watch service misses network file systems and
- * swapped symbolic links. A bad file is reported once, and read again only seldom until it changes.
+ * swapped symbolic links. A bad file is reported once, and its retries take little of the time.
  */
 public final class PathPoller {
-    /** A failure may have been the machine's and not the file's, so an unchanged file gets another chance. */
-    private static final int POLLS_BETWEEN_RETRIES = 30;
+    /**
+     * A file can become good unnoticed, as by a change of its mode, so even an unchanged one is tried again. A try that
+     * failed is followed by a rest of this many times its length: next to none, unless it read a large body.
+     */
+    private static final int REST_FACTOR = 30;
 
     private final Path path;
     private final long intervalNanos;
@@ -46,9 +49,11 @@ public final class PathPoller {
     private void run() {
         String failedState = null;
         String reportedState = null;
-        for (long poll = 0; pause(); poll++) {
+        long retryAt = 0;
+        while (pause()) {
             String state = state();
-            if (state.equals(failedState) && poll % POLLS_BETWEEN_RETRIES != 0) {
+            long start = System.nanoTime();
+            if (state.equals(failedState) && start - retryAt < 0) {
                 continue;
             }
             try {
@@ -56,6 +61,7 @@ public final class PathPoller {
                 failedState = null;
                 reportedState = null;
             } catch (Exception | Error e) {
+                retryAt = start + (1 + REST_FACTOR) * (System.nanoTime() - start);
                 // Even a passing OutOfMemoryError must not end the following, or the filter would go stale unseen.
                 // Read again, since the file that failed may have arrived after the first look.
                 String found = state();

@@ -1,6 +1,5 @@
 package io.bloomline.offheap.memory;
 
-import io.bloomline.offheap.MemoryLimitException;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -41,11 +40,16 @@ public final class Reclaimer {
 
     static void makeRoomFor(long bytes) {
         collectPile();
+        retryAfterCollecting(() -> Machine.require(bytes));
+    }
+
+    /** Runs a check of free space. If it fails, unreachable filters get a moment to give theirs back. */
+    public static <E extends Exception> void retryAfterCollecting(SpaceCheck<E> check) throws E {
         for (int poll = 0; ; poll++) {
             try {
-                Machine.require(bytes);
+                check.run();
                 return;
-            } catch (MemoryLimitException e) {
+            } catch (Exception e) {
                 if (poll == POLLS_FOR_UNCLOSED || poll == 0 && !collect()) {
                     throw e;
                 }
@@ -59,5 +63,10 @@ public final class Reclaimer {
         WeakReference<Object> canary = new WeakReference<>(new Object());
         System.gc();
         return canary.refersTo(null);
+    }
+
+    /** Throws if there is too little. */
+    public interface SpaceCheck<E extends Exception> {
+        void run() throws E;
     }
 }
