@@ -20,7 +20,7 @@ final class InputOptions {
             names = "--delimiter",
             paramLabel = "CHAR",
             converter = Typed.Delimiter.class,
-            description = "The CSV delimiter. Default: the header's comma, semicolon or tab.")
+            description = "The CSV delimiter. Default: comma, semicolon or tab, whichever fits.")
     private @Nullable Character delimiter;
 
     @Option(names = "--header", description = "With --column N: the first row is a header.")

@@ -5,6 +5,7 @@ import io.bloomline.sizing.Limits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -105,7 +106,9 @@ final class Typed {
         @Override
         public Charset convert(String typed) {
             try {
-                return Charset.forName(plain(typed).equals("latin-1") ? "latin1" : typed);
+                Charset named = Charset.forName(plain(typed).equals("latin-1") ? "latin1" : typed);
+                // With no BOM, Java's UTF-16 is big-endian, and nearly every such file is little-endian.
+                return named.equals(StandardCharsets.UTF_16) ? Charset.forName("x-UTF-16LE-BOM") : named;
             } catch (IllegalArgumentException e) {
                 throw refusal(typed, "is not a known encoding, such as windows-1252, utf-16 or shift_jis");
             }

@@ -46,6 +46,34 @@ class CsvInputTest {
     }
 
     @Test
+    void aLabelAboveTheTableIsNotItsHeader() throws IOException {
+        assertKeys("Email,admin@example.com\n\nid,Email\n1,a@example.com\n", "email", "a@example.com");
+        assertKeys("Account,12345,\nPeriod,2024-01,2024-02\nDate,Account,Sum\n2024-01-02,777,10\n", "account", "777");
+        assertKeys("name,2024\nann,1\nname,none\nbob,2\n", "name", "ann", "name", "bob");
+    }
+
+    @Test
+    void aHeaderThatIsShorterThanItsRowsCostsNoKey() {
+        String trailing = "id,email\n1,a@example.com,\n2,b@example.com,\n";
+        assertThat(Run.fed(trailing, "dedup", "--column", 2, "--header").ok()).isEqualTo(trailing);
+        assertThat(Run.fed("id,n\n1,2,3\n4,5,6\n", "dedup", "--column", 2, "--header")
+                        .err())
+                .contains("line 2", "--no-header");
+    }
+
+    @Test
+    void aDoubtfulDelimiterIsMentioned() {
+        assertThat(Run.fed("1,a;b\n2,c;d\n", "dedup", "--column", 1).err()).contains("';'", "--delimiter");
+        assertThat(Run.fed("url\nhttp://a/;s=1\nhttp://b/;s=2\n", "dedup", "--column", 1)
+                        .err())
+                .contains("';'", "--delimiter");
+        assertThat(Run.fed("1,a;b\n2,c;d\n", "dedup", "--column", 1, "--delimiter", ",")
+                        .err())
+                .isEmpty();
+        assertThat(Run.fed("1,a;b\n2,c\n", "dedup", "--column", 1).err()).isEmpty();
+    }
+
+    @Test
     void aSingleColumnNeedsNoDelimiter() throws IOException {
         assertKeys("Our list\nEmail\na;b\nc\n", "email", "a;b", "c");
     }

@@ -119,6 +119,15 @@ class LauncherIT {
     }
 
     @Test
+    void aJvmThatCannotStartIsNotTakenForNoMatch() throws Exception {
+        String check = "echo a | bloomline build -o f.bloom && echo b | BLOOMLINE_OPTS=%s bloomline check f.bloom";
+        assertThat(shell(check.formatted("-Xmx64m")).status()).isEqualTo(1);
+        Run run = shell(check.formatted("-Xmx1k"));
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("Java cannot start", "heap");
+    }
+
+    @Test
     void aFailedBuildIsAnErrorOnStandardError() throws Exception {
         script("mvn", "echo 'it does not compile'; exit 1");
         Run run = shell("bloomline --version");

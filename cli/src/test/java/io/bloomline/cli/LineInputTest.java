@@ -9,8 +9,10 @@ import io.bloomline.offheap.BloomFilter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
@@ -136,6 +139,13 @@ class LineInputTest {
         assertThat(Run.fed("a\0b\n", "dedup", "--encoding", "utf-8").ok()).isEqualTo("a\0b\n");
     }
 
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE,''", "UTF-16LE,\uFEFF", "UTF-16BE,\uFEFF"})
+    void theAdvisedUtf16ReadsEachUsualForm(Charset saved, String bom) {
+        Run run = Run.fed((bom + "ab\ncd\nab\n").getBytes(saved), "dedup", "--encoding", "utf-16");
+        assertThat(run.bytes()).isEqualTo("\uFEFFab\ncd\n".getBytes(UTF_16LE));
+    }
+
     @Test
     void anotherEncodingGivesTheSameKeysAndItsOwnBytesBack() throws IOException {
         String pairs = "x" + "😀".repeat(40_000);
@@ -180,6 +190,9 @@ class LineInputTest {
 
         Files.write(zipped, Arrays.copyOf(members.toByteArray(), 14));
         build("", zipped).refused("b.GZ", "cut short");
+        Files.write(zipped, members.toByteArray());
+        Files.writeString(zipped, "appended\n", StandardOpenOption.APPEND);
+        build("", zipped).refused("b.GZ", "gzip");
         Files.writeString(zipped, "plain text");
         build("", zipped).refused("b.GZ", "gzip");
     }

@@ -135,11 +135,23 @@ final class CsvHeaderSearch {
         }
         Boolean given = syntax.header();
         boolean isHeader = given != null ? given : !CsvSample.holdsValue(first);
+        boolean belowTitle = first != sample.rows().get(0);
+        String line = "line " + first.line() + ", " + Text.quote(Text.trim(first.text()));
         if (isHeader && given == null) {
-            notices.accept("line " + first.line() + ", " + Text.quote(Text.trim(first.text()))
-                    + ", is taken as the header: give --no-header if it is data, or --header to confirm");
+            notices.accept(line + ", is taken as the header: give --no-header if it is data, or --header to confirm");
+        } else if (isHeader && belowTitle && CsvSample.holdsValue(first)) {
+            notices.accept(
+                    line + ", is taken as the header, and all above it as a title: give --no-header to keep them");
+        }
+        if (samples.size() > 1 && sample.agreement() > 0 && (hasRival(sample) || belowTitle && !isHeader)) {
+            String delimiter = sample.delimiter() == '\t' ? "tabs" : "'" + sample.delimiter() + "'";
+            notices.accept(line + ", is split at " + delimiter + ": give --delimiter to change or confirm that");
         }
         return new Table(sample.delimiter(), isHeader ? first : null, number - 1);
+    }
+
+    private boolean hasRival(CsvSample chosen) {
+        return samples.stream().anyMatch(sample -> sample != chosen && sample.agreement() == chosen.agreement());
     }
 
     /** The column counts from 0. */

@@ -64,8 +64,15 @@ record CsvSample(char delimiter, List<Row> rows) {
     Row firstOfTable() {
         int width = width();
         int usuallyFilled = rows.stream().map(Row::filled).sorted().toList().get(rows.size() / 2);
-        for (Row row : rows) {
-            boolean sparse = row.cells().size() < width || 2 * row.filled() <= usuallyFilled && startsAtLeft(row);
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            // Rows that end in a delimiter are wider than their header, but no fuller.
+            boolean asFull = row.filled() >= Math.max(TITLE_CELLS, usuallyFilled)
+                    && i + 1 < rows.size()
+                    && row.lastLine() + 1 == rows.get(i + 1).line()
+                    && row.filled() >= rows.get(i + 1).filled();
+            boolean sparse =
+                    row.cells().size() < width && !asFull || 2 * row.filled() <= usuallyFilled && startsAtLeft(row);
             if (row.filled() > TITLE_CELLS || !sparse) {
                 return row;
             }
@@ -73,15 +80,25 @@ record CsvSample(char delimiter, List<Row> rows) {
         return rows.get(0);
     }
 
-    /** Whether a row that holds the column's name is a title, since the next fuller row holds the name too. */
+    /** Whether a row that holds the column's name is a title, or a label and its value, above the real header. */
     boolean isTitle(Row candidate, String name) {
         if (candidate.filled() > TITLE_CELLS || !startsAtLeft(candidate)) {
             return false;
         }
-        return rows.stream()
-                .filter(row -> row.line() > candidate.line() && row.filled() > candidate.filled())
+        List<Row> later =
+                rows.stream().filter(row -> row.line() > candidate.line()).toList();
+        boolean nextFullerHasName = later.stream()
+                .filter(row -> row.filled() > candidate.filled())
                 .limit(1)
                 .anyMatch(row -> !cellsNamed(row, name).isEmpty());
+        return nextFullerHasName
+                || holdsValue(candidate) && later.stream().anyMatch(row -> headsAnotherColumn(row, candidate, name));
+    }
+
+    /** In the same column, taking the earlier row for the header adds a key at worst, so that doubt is left alone. */
+    private boolean headsAnotherColumn(Row row, Row earlier, String name) {
+        List<Integer> named = cellsNamed(row, name);
+        return !named.isEmpty() && !named.equals(cellsNamed(earlier, name)) && !holdsValue(row) && !isData(row);
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.bloomline.cli.input;
 
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
@@ -13,8 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file to read, or {@code -} for standard input. */
@@ -52,19 +52,12 @@ record InputFile(Path path) {
     /** Opens it as UTF-8, and counts the bytes that are read from the file itself. */
     InputStream open(InputStream standardInput, @Nullable Charset encoding, AtomicLong bytesRead) throws IOException {
         boolean borrowed = path.equals(STANDARD_INPUT);
-        boolean zipped = hasSuffix(".gz");
         InputStream in = new FilterInputStream(borrowed ? standardInput : new FileInputStream(path.toFile())) {
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
                 int count = super.read(target, offset, length);
                 bytesRead.addAndGet(Math.max(0, count));
                 return count;
-            }
-
-            /** Java 17 looks for a further gzip member only if this is not zero, as it can be on a named pipe. */
-            @Override
-            public int available() {
-                return zipped ? 1 : 0;
             }
 
             @Override
@@ -75,7 +68,7 @@ record InputFile(Path path) {
             }
         };
         try {
-            InputStream plain = zipped ? new GZIPInputStream(in, GZIP_BUFFER_BYTES) : in;
+            InputStream plain = hasSuffix(".gz") ? unzipped(in) : in;
             return encoding == null || encoding.equals(StandardCharsets.UTF_8)
                     ? plain
                     : new Transcoder(plain, encoding);
@@ -83,6 +76,14 @@ record InputFile(Path path) {
             in.close();
             throw e;
         }
+    }
+
+    /** The JDK's own reader ends quietly at a damaged member, which would lose every key after it. */
+    private static InputStream unzipped(InputStream in) throws IOException {
+        return GzipCompressorInputStream.builder()
+                .setInputStream(new BufferedInputStream(in, GZIP_BUFFER_BYTES))
+                .setDecompressConcatenated(true)
+                .get();
     }
 
     /** A failure to read this input, as the user is told of it. */
@@ -93,7 +94,7 @@ record InputFile(Path path) {
         }
         if (failure instanceof EOFException) {
             problem = "the gzip data is cut short";
-        } else if (failure instanceof ZipException) {
+        } else if (hasSuffix(".gz")) {
             problem = "it cannot be read as gzip (" + problem + ")";
         }
         return new IOException(name() + ": " + problem, failure);
