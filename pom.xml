@@ -114,6 +114,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <runOrder>alphabetical</runOrder>
             <argLine>${agrona.flag} ${test.jvm.flags}</argLine>
             <properties>
               <configurationParameters>
@@ -129,6 +130,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <runOrder>alphabetical</runOrder>
             <argLine>${agrona.flag} ${test.jvm.flags}</argLine>
           </configuration>
         </plugin>

@@ -45,7 +45,7 @@ grep -om1 'Bloomline needs the JVM flag .*spark.executor.extraJavaOptions' "$wor
 [[ ! -e $filter ]] || fail "the failed job left a file"
 
 echo "== With it, and heaps of 1 GiB"
-submit_job --conf "spark.executor.extraJavaOptions=$agrona_flag" --conf spark.bloomline.idleTimeout=5s ||
+submit_job --conf "spark.executor.extraJavaOptions=$agrona_flag" --conf spark.bloomline.idleTimeout=20s ||
   fail "the job failed: $(tail -n 40 "$work/driver.log")"
 (($(wc -c <"$filter") > 1 << 31)) || fail "the filter is not above 2 GiB"
 

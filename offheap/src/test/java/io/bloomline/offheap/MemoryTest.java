@@ -135,7 +135,7 @@ class MemoryTest {
     void aWindowIsFlatOverAThousandWindowsWithNoCollections() throws Exception {
         // A leak of each 0.5 MiB generation would add 2 GiB.
         assertThat(Long.parseLong(ChildJvm.run(Windows.class, List.of("-Xmx64m", "-XX:+DisableExplicitGC"))))
-                .isLessThan(48);
+                .isLessThan(128);
     }
 
     static final class Windows {

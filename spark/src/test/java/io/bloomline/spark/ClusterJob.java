@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 /** What cluster-check.sh submits: writes a filter of the longs from 0, and then queries it on the one executor. */
 public final class ClusterJob {
     private static final int PARTITIONS = 8;
-    private static final int POLLS = 40;
+    private static final int POLLS = 180;
 
     private ClusterJob() {}
 

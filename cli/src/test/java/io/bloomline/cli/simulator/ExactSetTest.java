@@ -31,15 +31,19 @@ class ExactSetTest {
             exact.add(prefix + number);
         }
 
-        long before = THREADS.getCurrentThreadAllocatedBytes();
-        Set<String> real = new HashSet<>(slots);
-        for (String number : numbers) {
-            // This allocates the key's String and array, and nothing else.
-            real.add(prefix.concat(number));
+        // The least of several tries, since the JVM allocates on this thread too while it compiles.
+        long allocated = Long.MAX_VALUE;
+        for (int round = 0; round < 10; round++) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            Set<String> real = new HashSet<>(slots);
+            for (String number : numbers) {
+                // This allocates the key's String and array, and nothing else.
+                real.add(prefix.concat(number));
+            }
+            allocated = Math.min(allocated, THREADS.getCurrentThreadAllocatedBytes() - before);
+            assertThat(real).hasSize(exact.size());
         }
-        long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
 
-        assertThat(real).hasSize(exact.size());
         assertThat(exact.sizeInBytes()).isCloseTo(allocated, withinPercentage(1));
     }
 }

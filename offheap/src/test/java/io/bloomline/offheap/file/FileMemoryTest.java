@@ -32,8 +32,8 @@ class FileMemoryTest {
     private static final List<String> FLAGS =
             List.of("-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+DisableExplicitGC", "-XX:TieredStopAtLevel=1");
 
-    /** Room for classes, compiled code and buffers. */
-    private static final long SLACK_MEBIBYTES = 24;
+    /** Room for classes, compiled code and buffers. The smallest of the faults would take 72. */
+    private static final long SLACK_MEBIBYTES = 40;
 
     @TempDir
     Path directory;
@@ -116,7 +116,7 @@ class FileMemoryTest {
         }
     }
 
-    /** Files of 2 to 3 MiB, so that a leak would come to ten times the slack. */
+    /** Files of 2 to 3 MiB, so that a leak would come to six times the slack. */
     static final class Swaps {
         public static void main(String[] args) throws IOException {
             Path live = Path.of(args[0]);

@@ -319,7 +319,11 @@ class MappedFileTest {
     private long descriptorsInDirectory() throws IOException {
         long count = 0;
         for (Path link : entriesOf(Path.of("/proc/self/fd"))) {
-            count += Files.isSymbolicLink(link) && Files.readSymbolicLink(link).startsWith(directory) ? 1 : 0;
+            try {
+                count += Files.readSymbolicLink(link).startsWith(directory) ? 1 : 0;
+            } catch (NoSuchFileException e) {
+                // Closed since the listing, as the listing's own descriptor always is.
+            }
         }
         return count;
     }
