@@ -37,7 +37,7 @@ class ChainLookupTest {
         }
     }
 
-    /** The smallest generations have other masks than the rest, and so stay outside the group. */
+    /** The smallest generations have other masks than the rest, and the very smallest stay outside the group. */
     @ParameterizedTest
     @ValueSource(ints = {1, 100})
     void aGrowingFilterAnswersSingleLookupsAsItDoesBatches(int planned) {

@@ -79,9 +79,9 @@ public final class Chain {
     public boolean contains(long hash, long clock) {
         while (true) {
             Lineup chain = open();
-            boolean present = chain.contains(hash, chain.timeAt(clock));
+            int found = chain.anyContains(hash, chain.timeAt(clock));
             if (isStill(chain)) {
-                return present;
+                return found != 0;
             }
         }
     }
@@ -103,7 +103,7 @@ public final class Chain {
         do {
             Lineup chain = open();
             // Asking the head as well changes no outcome, and its cache miss then overlaps the others'.
-            outcome = tryAdd(chain, hash, chain.contains(hash, chain.timeAt(clock)), clock);
+            outcome = tryAdd(chain, hash, chain.anyContains(hash, chain.timeAt(clock)) != 0, clock);
         } while (outcome == HEAD_CHANGED);
         return outcome == WON;
     }

@@ -4,6 +4,7 @@ import io.bloomline.offheap.kernel.LineGroup;
 import io.bloomline.offheap.kernel.Stage;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chain's generations from one change of head to the next, and the lookups over them. Time is the later of the clock
@@ -17,52 +18,52 @@ final class Lineup {
 
     private final Generation oldest;
     private final long lifetime;
-    private final LineGroup newest;
 
-    /** How many generations {@link #newest} may answer for: none until they are all cleared, since it reads raw bits. */
-    private volatile int grouped;
+    /** At each index, the generations up to that one. It ends before the first that is not direct. */
+    private final LineGroup[] groups;
+
+    /** The group of all generations, once they are all cleared: it reads raw bits. */
+    private volatile @Nullable LineGroup whole;
 
     Lineup(List<Generation> newestFirst, long lifetime) {
         this.lifetime = lifetime;
         generations = newestFirst.toArray(Generation[]::new);
         head = generations[0];
         oldest = generations[generations.length - 1];
-        newest = LineGroup.ofLeading(
-                newestFirst.stream().map(generation -> generation.kernel).toList());
+        int direct = 0;
+        while (direct < generations.length && generations[direct].kernel.isDirect()) {
+            direct++;
+        }
+        groups = new LineGroup[direct];
+        for (int i = 0; i < direct; i++) {
+            groups[i] = new LineGroup(generations[i].kernel, i == 0 ? null : groups[i - 1]);
+        }
     }
 
     long timeAt(long clock) {
         return Math.max(clock, head.youngest());
     }
 
-    boolean contains(long hash, long now) {
-        int count = generations.length;
-        if (grouped == count && oldest.isLive(now, lifetime)) {
-            return newest.anyContains(hash, count) != 0;
-        }
-        return containsInParts(hash, liveCount(now));
+    /** Returns 1 if a live generation holds the hash, and otherwise 0. */
+    int anyContains(long hash, long now) {
+        LineGroup all = whole;
+        return all != null && oldest.isLive(now, lifetime) ? all.anyContains(hash) : anyPartContains(hash, now);
     }
 
-    private boolean containsInParts(long hash, int live) {
-        int asked = Math.min(live, regroup());
-        int holders = asked > 0 ? newest.anyContains(hash, asked) : 0;
-        for (int i = asked; i < live; i++) {
-            holders += generations[i].contains(hash) ? 1 : 0;
+    private int anyPartContains(long hash, long now) {
+        int live = liveCount(now);
+        int grouped = 0;
+        while (grouped < Math.min(live, groups.length) && generations[grouped].isAllCleared()) {
+            grouped++;
         }
-        return holders != 0;
-    }
-
-    private int regroup() {
-        int size = newest.size();
-        if (grouped < size) {
-            for (int i = 0; i < size; i++) {
-                if (!generations[i].isAllCleared()) {
-                    return i;
-                }
-            }
-            grouped = size;
+        if (grouped == generations.length) {
+            whole = groups[grouped - 1];
         }
-        return size;
+        int found = grouped > 0 ? groups[grouped - 1].anyContains(hash) : 0;
+        for (int i = grouped; i < live && found == 0; i++) {
+            found = generations[i].contains(hash) ? 1 : 0;
+        }
+        return found;
     }
 
     /** Looks up one stage, from the generation {@code first} on: a word for each key, which is zero if it is present. */
