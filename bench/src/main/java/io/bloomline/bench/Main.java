@@ -104,7 +104,7 @@ public final class Main implements Callable<Integer> {
             names = "--minutes",
             paramLabel = "N",
             description = "Start no repeat that would end after this time. Default: ${DEFAULT-VALUE}.")
-    double minutes = 21;
+    double minutes = 32;
 
     @Option(
             names = "--fill-all",

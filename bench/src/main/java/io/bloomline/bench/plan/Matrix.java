@@ -137,7 +137,7 @@ public record Matrix(int oldJdk, int newJdk, int threads, Mode mode) {
             for (Library library :
                     Stream.concat(Stream.of(GUAVA), Library.KINDS.stream()).toList()) {
                 Setup setup = Setup.of(oldJdk, library, keys);
-                jobs.add(setup, cells(setup, List.of(LOOKUP, ADD), 1, threads), false);
+                jobs.add(setup, cells(setup, List.of(LOOKUP, ADD), 1, threads), true);
             }
             jobs.add(Setup.of(oldJdk, Library.COMMONS_LAYERED, keys), false, USUAL_OPS);
             jobs.add(Setup.of(oldJdk, Library.COMMONS_COUNTING, keys), false, USUAL_OPS);
