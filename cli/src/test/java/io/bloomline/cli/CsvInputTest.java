@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -134,6 +136,15 @@ class CsvInputTest {
         Run.of("dedup", csv, "--column", "mail").refused("no column 'mail'", "1 'kind', 2 'value'");
         Run.of("dedup", csv, "--column", "email").refused("no column 'email'", "1 'kind', 2 'value'");
         Run.of("dedup", csv, "--column", 3).refused("no column '3'", "1 'kind', 2 'value'");
+    }
+
+    @Test
+    void anUnknownColumnIsNotBlamedOnGzip() throws IOException {
+        Path zipped = directory.resolve("t.csv.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(zipped))) {
+            out.write("id,n\n1,2\n".getBytes(UTF_8));
+        }
+        Run.of("dedup", zipped, "--column", "mail").refused("t.csv.gz: there is no column 'mail'");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.bloomline.cli.input;
 
-import java.io.BufferedInputStream;
-import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -14,14 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file to read, or {@code -} for standard input. */
 record InputFile(Path path) {
     static final Path STANDARD_INPUT = Path.of("-");
-
-    private static final int GZIP_BUFFER_BYTES = 64 << 10;
 
     String name() {
         return path.equals(STANDARD_INPUT) ? "standard input" : path.toString();
@@ -68,7 +63,7 @@ record InputFile(Path path) {
             }
         };
         try {
-            InputStream plain = hasSuffix(".gz") ? unzipped(in) : in;
+            InputStream plain = hasSuffix(".gz") ? new Unzipper(in) : in;
             return encoding == null || encoding.equals(StandardCharsets.UTF_8)
                     ? plain
                     : new Transcoder(plain, encoding);
@@ -78,25 +73,9 @@ record InputFile(Path path) {
         }
     }
 
-    /** The JDK's own reader ends quietly at a damaged member, which would lose every key after it. */
-    private static InputStream unzipped(InputStream in) throws IOException {
-        return GzipCompressorInputStream.builder()
-                .setInputStream(new BufferedInputStream(in, GZIP_BUFFER_BYTES))
-                .setDecompressConcatenated(true)
-                .get();
-    }
-
     /** A failure to read this input, as the user is told of it. */
     IOException explain(IOException failure) {
-        String problem = failure.getMessage();
-        if (failure instanceof BadLine bad) {
-            return new IOException(name() + ", line " + bad.line + ": " + problem, failure);
-        }
-        if (failure instanceof EOFException) {
-            problem = "the gzip data is cut short";
-        } else if (hasSuffix(".gz")) {
-            problem = "it cannot be read as gzip (" + problem + ")";
-        }
-        return new IOException(name() + ": " + problem, failure);
+        String place = failure instanceof BadLine bad ? name() + ", line " + bad.line : name();
+        return new IOException(place + ": " + failure.getMessage(), failure);
     }
 }
