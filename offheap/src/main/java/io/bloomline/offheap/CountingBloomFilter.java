@@ -18,8 +18,9 @@ import java.util.Objects;
 import org.agrona.DirectBuffer;
 
 /**
- * A filter that can remove keys, in four to five times a plain filter's memory. Every add counts, so a key added twice needs
- * two removes. A counter that reaches 15 stays there, which can keep a removed key present but never hides one.
+ * A filter that can remove keys, in at most five times a plain filter's memory at rates of 1% and below. Every add
+ * counts, so a key added twice needs two removes. A counter that reaches 15 stays there, which can keep a removed key
+ * present but never hides one.
  *
  * <p><b>Remove only a key whose add has returned, and no more often than it was added.</b> Removing a false positive
  * takes from other keys' counters, and they may then read as absent.

@@ -49,15 +49,14 @@ class CountingBloomFilterTest {
     @Test
     void aSaturatedCounterStaysAndSpillsNowhere() {
         try (CountingBloomFilter filter = CountingBloomFilter.allocate(ROOMY)) {
-            filter.add(1);
-            long counters = filter.stats().setBits();
             for (int i = 0; i < 40; i++) {
                 filter.add(1);
             }
             for (int i = 0; i < 100; i++) {
                 assertThat(filter.remove(1)).isTrue();
             }
-            assertThat(filter.stats().setBits()).isEqualTo(counters);
+            assertThat(filter.stats().setBits())
+                    .isEqualTo(Planner.planCounters(Plan.of(ROOMY)).hashes());
         }
     }
 
@@ -136,6 +135,8 @@ class CountingBloomFilterTest {
             assertThat(Trials.measuredRate(filter, (long) (40_000 / rate))).isCloseTo(rate, withinPercentage(2.5));
             assertThat(filter.stats().falsePositiveRate()).isCloseTo(rate, withinPercentage(1.5));
             assertThat(filter.stats().estimatedKeys()).isCloseTo(1_000_000L, withinPercentage(1));
+            assertThat(filter.stats().sizeInBytes())
+                    .isLessThanOrEqualTo(5 * filter.spec().sizeInBytes());
         }
     }
 
@@ -143,14 +144,7 @@ class CountingBloomFilterTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 10, 100})
     void tinyFiltersHaveNoCorrelatedProbes(int keys) {
-        FilterSpec spec = FilterSpec.ofLongs(keys, 1e-7);
-        long hits = 0;
-        for (int seed = 0; seed < 300; seed++) {
-            try (CountingBloomFilter filter = CountingBloomFilter.allocate(spec.withSeed(seed))) {
-                Trials.addRange(filter, 0, keys);
-                hits += Trials.countFound(filter, Trials.ABSENT, Trials.ABSENT + 100_000);
-            }
-        }
+        long hits = Trials.hitsOverSeeds(FilterSpec.ofLongs(keys, 1e-7), 300, CountingBloomFilter::allocate);
         assertThat(hits).isLessThanOrEqualTo(15);
     }
 

@@ -24,14 +24,7 @@ class RateTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 10, 100})
     void tinyFiltersHaveNoCorrelatedProbes(int keys) {
-        FilterSpec spec = FilterSpec.ofLongs(keys, 1e-7);
-        long hits = 0;
-        for (int seed = 0; seed < 1000; seed++) {
-            try (BloomFilter filter = BloomFilter.allocate(spec.withSeed(seed))) {
-                Trials.addRange(filter, 0, keys);
-                hits += Trials.countFound(filter, Trials.ABSENT, Trials.ABSENT + 100_000);
-            }
-        }
+        long hits = Trials.hitsOverSeeds(FilterSpec.ofLongs(keys, 1e-7), 1000, BloomFilter::allocate);
         assertThat(hits).isLessThanOrEqualTo(30);
     }
 

@@ -2,6 +2,7 @@ package io.bloomline.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.MembershipQuery;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Filling, probing and racing, for the tests. Keys are counters from 0, and absent keys counters from 2^40. */
 final class Trials {
@@ -44,6 +46,18 @@ final class Trials {
 
     static double measuredRate(MembershipQuery filter, long probes) {
         return (double) countFound(filter, ABSENT, ABSENT + probes) / probes;
+    }
+
+    /** Fills a filter under each of so many seeds, and counts their hits among 100,000 absent keys each. */
+    static long hitsOverSeeds(FilterSpec spec, int seeds, Function<FilterSpec, MembershipFilter> allocate) {
+        long hits = 0;
+        for (int seed = 0; seed < seeds; seed++) {
+            try (MembershipFilter filter = allocate.apply(spec.withSeed(seed))) {
+                addRange(filter, 0, spec.expectedKeys());
+                hits += countFound(filter, ABSENT, ABSENT + 100_000);
+            }
+        }
+        return hits;
     }
 
     /** Fails if the hits are too many for the rate, at a significance level of 3e-5. */

@@ -58,8 +58,7 @@ final class ColumnReader implements BlockReader {
         }
         boolean alone = last.cells().size() == 1 && width > 1 && width != NO_HEADER;
         if (alone || Text.trim(last.cells().get(0)).matches("(?i)(grand )?totals?:?")) {
-            notices.accept("line " + last.line() + ", " + Text.quote(Text.trim(last.text()))
-                    + ", looks like a footer or a total, but was read as data");
+            notices.accept(last.mention() + ", looks like a footer or a total, but was read as data");
         }
     }
 

@@ -136,7 +136,7 @@ final class CsvHeaderSearch {
         Boolean given = syntax.header();
         boolean isHeader = given != null ? given : !CsvSample.holdsValue(first);
         boolean belowTitle = first != sample.rows().get(0);
-        String line = "line " + first.line() + ", " + Text.quote(Text.trim(first.text()));
+        String line = first.mention();
         if (isHeader && given == null) {
             notices.accept(line + ", is taken as the header: give --no-header if it is data, or --header to confirm");
         } else if (isHeader && belowTitle && CsvSample.holdsValue(first)) {

@@ -114,6 +114,11 @@ final class CsvRows {
     }
 
     record Row(long line, long lastLine, List<String> cells, String text) {
+        /** How a message names it. */
+        String mention() {
+            return "line " + line + ", " + Text.quote(Text.trim(text));
+        }
+
         /** The number of cells from this index on that are not blank. */
         int filledFrom(int first) {
             int filled = 0;

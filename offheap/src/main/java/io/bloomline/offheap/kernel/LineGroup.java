@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
  * overlap its own. So this is a linked list of copied fields: the compiler sets up a loop over an array at great length.
  */
 public final class LineGroup {
+    /** Never read: it keeps the memory at {@link #base} from being freed. */
     private final LineKernel kernel;
+
     private final long base;
     private final long lines;
     private final long patterns;

@@ -129,7 +129,7 @@ class DamageTest {
         }
     }
 
-    @Property(seed = "2", tries = 1500)
+    @Property(seed = "2", tries = 3000)
     void editsUnderValidChecksumsAreRefusedOrGiveAWorkingFilter(
             @ForAll Sample sample, @ForAll("edits") List<Edit> edits, @ForAll @IntRange(max = 4000) int cutAt)
             throws Exception {
