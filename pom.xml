@@ -5,7 +5,7 @@
 
   <groupId>io.bloomline</groupId>
   <artifactId>bloomline-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>Bloomline</name>
   <description>Concurrent off-heap Bloom filters for the JVM</description>
