@@ -2,36 +2,39 @@ package io.bloomline.offheap.memory;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.bloomline.offheap.MemoryLimitException;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Refuses memory that is not there. Under overcommit the allocation would succeed, and the process be killed later. */
+/** How much more memory this process can use before the machine, or a container around it, runs out. */
 public final class Machine {
-    /** Asking costs tens of milliseconds the first time, so small requests add up to this first. Also the margin. */
-    private static final long CHECK_EVERY_BYTES = 64L << 20;
+    static final boolean IS_LINUX = "Linux".equals(System.getProperty("os.name"));
 
-    private static final AtomicLong UNCHECKED_BYTES = new AtomicLong();
+    static final Allocator ALLOCATOR = new Allocator(MemoryLimitException::new);
+
+    private static final long UNLIMITED = Long.MAX_VALUE;
+
+    private static final List<Cgroups> CGROUP_VERSIONS = List.of(
+            new Cgroups("sys/fs/cgroup", "0::", "memory.max", "memory.current", ""),
+            new Cgroups(
+                    "sys/fs/cgroup/memory",
+                    "\\d+:(?:\\w+,)*memory(?:,\\w+)*:",
+                    "memory.limit_in_bytes",
+                    "memory.usage_in_bytes",
+                    "total_"));
 
     private Machine() {}
 
-    /** Throws {@link MemoryLimitException} unless the machine, and the container if any, has this much to spare. */
+    /** Being replaced by {@link Allocator#require}. */
     public static void require(long bytes) {
-        if (UNCHECKED_BYTES.addAndGet(bytes) < CHECK_EVERY_BYTES) {
-            return;
-        }
-        long spare = Math.max(0, availableBytes() - CHECK_EVERY_BYTES);
-        if (bytes > spare) {
-            throw new MemoryLimitException("the filter needs " + describe(bytes)
-                    + " of memory, but this machine or container has only " + describe(spare) + " to spare");
-        }
-        UNCHECKED_BYTES.set(0);
+        ALLOCATOR.require(bytes);
     }
 
     /** A size as a person would say it. */
@@ -43,22 +46,72 @@ public final class Machine {
         return String.format(Locale.ROOT, "%.1f %siB", bytes / Math.pow(1024, unit), "KMGTPE".charAt(unit - 1));
     }
 
-    private static long availableBytes() {
-        // The bean's total honours a container's limit. Its free figure counts the page cache as used, so it is no
-        // help.
-        long limit = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-        long own = linuxFigure("/proc/self/status", "RssAnon", 0);
-        return Math.min(limit - own, linuxFigure("/proc/meminfo", "MemAvailable", Long.MAX_VALUE));
+    static long availableBytes() {
+        long available = availableBytes(new File("/"));
+        if (IS_LINUX && available != UNLIMITED) {
+            return available;
+        }
+        // The bean's free figure counts the page cache as used, so only its total is of help.
+        long total = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+        return total - (Ledger.HELD.total() - Ledger.UNWRITTEN.total());
     }
 
-    private static long linuxFigure(String file, String name, long elsewhere) {
+    /** What Linux reports in the files under a root directory. */
+    static long availableBytes(File root) {
+        long kibibytes = figure(read(root, "proc/meminfo"), "MemAvailable:", -1);
+        long available = kibibytes < 0 ? UNLIMITED : kibibytes * 1024;
+        String memberships = read(root, "proc/self/cgroup");
+        for (Cgroups version : CGROUP_VERSIONS) {
+            available = Math.min(available, version.availableBytes(root, memberships));
+        }
+        return available;
+    }
+
+    /** The number after a label at the start of a line. */
+    private static long figure(String text, String label, long ifAbsent) {
+        Matcher figure = Pattern.compile("(?m)^" + label + "\\s*(\\d{1,18})\\b").matcher(text);
+        return figure.find() ? Long.parseLong(figure.group(1)) : ifAbsent;
+    }
+
+    /** A file's text, or none if it cannot be read. */
+    private static String read(File directory, String name) {
         // Unlike a channel, this stream works on an interrupted thread.
-        try (InputStream in = new FileInputStream(file)) {
-            Matcher figure = Pattern.compile(name + ":\\s*(\\d+) kB")
-                    .matcher(new String(in.readAllBytes(), StandardCharsets.ISO_8859_1));
-            return figure.find() ? Long.parseLong(figure.group(1)) * 1024 : elsewhere;
+        try (InputStream in = new FileInputStream(new File(directory, name))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
-            return elsewhere;
+            return "";
+        }
+    }
+
+    /**
+     * The names in one version of Linux's control groups. A group's usage covers all that counts against its limit:
+     * other processes, files on tmpfs, and heaps in shared memory, such as ZGC's.
+     */
+    private record Cgroups(String mount, String membership, String limitFile, String usageFile, String statPrefix) {
+        /** Any group above the process's own may have the tightest limit. A container sees its own as the mount. */
+        long availableBytes(File root, String memberships) {
+            Matcher own = Pattern.compile("(?m)^" + membership + "(/.*)$").matcher(memberships);
+            long available = UNLIMITED;
+            for (File group = own.find() ? new File(own.group(1)) : null;
+                    group != null;
+                    group = group.getParentFile()) {
+                available = Math.min(available, availableIn(new File(root, mount + group)));
+            }
+            return available;
+        }
+
+        private long availableIn(File group) {
+            // "No limit" is the word "max" in version 2, and a number of 19 digits in version 1.
+            long limit = figure(read(group, limitFile), "", UNLIMITED);
+            if (limit == UNLIMITED) {
+                return UNLIMITED;
+            }
+            // The kernel drops cached files before it kills a process. Files on tmpfs are not on these two lists.
+            String stat = read(group, "memory.stat");
+            long cache = figure(stat, statPrefix + "active_file", 0)
+                    + figure(stat, statPrefix + "inactive_file", 0)
+                    + figure(stat, "slab_reclaimable", 0);
+            return limit - figure(read(group, usageFile), "", 0) + cache;
         }
     }
 }

@@ -1,12 +1,11 @@
 package io.bloomline.offheap.memory;
 
-import io.bloomline.offheap.MemoryLimitException;
 import java.io.IOException;
-import java.lang.ref.Cleaner;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
@@ -15,9 +14,15 @@ import org.agrona.concurrent.UnsafeBuffer;
 /**
  * A cache-line-aligned run of off-heap bytes with 64-bit offsets, held in {@link UnsafeBuffer} segments.
  *
- * <p>The bytes are freed only once this object is unreachable, so no race with a close can touch freed memory. The
- * price is one rule: <b>whoever uses a raw address must fence this object, or an owner of it, with {@link
- * Reference#reachabilityFence} after the last access.</b>
+ * <p>Freeing an address under a running call would crash the JVM. So {@link #release} gives back only the pages, and
+ * the addresses are freed once this object is unreachable. Whoever uses a raw address follows two rules:
+ *
+ * <ul>
+ *   <li>Test for a release <b>after</b> the loads, since a released page reads as zeros.
+ *   <li>Keep this object reachable until the last access, with {@link Reference#reachabilityFence} on it or an owner.
+ * </ul>
+ *
+ * <p>{@link #requireUnreleased} does both.
  */
 public final class Memory {
     /** The unit of bulk work: it stays in the L2 cache, divides a segment, and never delays a safepoint for long. */
@@ -30,73 +35,92 @@ public final class Memory {
     private static final int SEGMENT_SHIFT = 30;
 
     private static final int SEGMENT_BYTES = 1 << SEGMENT_SHIFT;
-    private static final Cleaner CLEANER = Cleaner.create();
 
     private final UnsafeBuffer[] segments;
     private final long[] segmentAddresses;
     private final long base;
     private final long size;
-    private final Release release;
-    private final Cleaner.Cleanable cleanable;
 
-    private Memory(UnsafeBuffer[] segments, long size, long allocation) {
+    /** The size of the mapped file, or 0 for private memory. */
+    private final long fileBytes;
+
+    private final Ledger.Share held;
+    private final Ledger.Share unwritten;
+    private volatile boolean released;
+
+    private Memory(UnsafeBuffer[] segments, long size, long fileBytes) {
         this.segments = segments;
         this.size = size;
+        this.fileBytes = fileBytes;
         segmentAddresses = new long[segments.length];
         for (int i = 0; i < segments.length; i++) {
             segmentAddresses[i] = segments[i].addressOffset();
         }
-        base = allocation != 0 || segments.length == 1 ? segmentAddresses[0] : SCATTERED;
-        release = new Release(allocation);
-        cleanable = CLEANER.register(this, release);
+        base = !isMapped() || segments.length == 1 ? segmentAddresses[0] : SCATTERED;
+        held = Ledger.HELD.add(this, isMapped() ? 0 : size);
+        unwritten = Ledger.UNWRITTEN.add(this, isMapped() ? 0 : size);
     }
 
-    /** Returns zeroed memory with every page in place. May ask for a collection, so adds and lookups never call it. */
+    /** Being replaced by {@link Allocator#zeroed}. */
     public static Memory allocateZeroed(long size) {
-        Memory memory = allocate(size);
-        try {
-            for (long offset = 0; offset < size; offset += SEGMENT_BYTES) {
-                if (offset > 0) {
-                    // Others may have taken memory since the last check.
-                    Machine.require(size - offset);
-                }
-                memory.zero(offset, Math.min(SEGMENT_BYTES, size - offset));
-            }
-            return memory;
-        } catch (MemoryLimitException e) {
-            memory.freeUnshared();
-            throw e;
-        }
+        return Machine.ALLOCATOR.zeroed(size);
     }
 
-    /** Returns memory with arbitrary contents. May ask for a collection, so adds and lookups never call it. */
+    /** Being replaced by {@link Allocator#unwritten}. */
     public static Memory allocate(long size) {
-        Reclaimer.makeRoomFor(size);
-        return reserve(size);
+        Memory memory = Machine.ALLOCATOR.unwritten(size);
+        memory.unwritten.drop();
+        return memory;
     }
 
-    /** Returns memory with arbitrary contents, and never asks for a collection. */
+    /** Being replaced by {@link Allocator#zeroedWithoutCollecting}. */
     public static Memory allocateWithoutCollecting(long size) {
-        Machine.require(size);
-        return reserve(size);
+        return Machine.ALLOCATOR.zeroedWithoutCollecting(size);
     }
 
-    /** Takes address space alone, with no check of the machine. A page is committed when it is first written. */
+    /** Being replaced by {@link Allocator#unwritten}. */
     public static Memory reserve(long size) {
-        int alignment = size >= HugePages.WORTHWHILE_BYTES ? HugePages.PAGE_BYTES : BitUtil.CACHE_LINE_LENGTH;
-        long allocation;
-        try {
-            allocation = UnsafeApi.allocateMemory(size + alignment);
-        } catch (OutOfMemoryError e) {
-            throw new MemoryLimitException("the operating system refused " + Machine.describe(size) + " for a filter");
+        Memory memory = ofAddressSpace(size);
+        memory.unwritten.drop();
+        return memory;
+    }
+
+    /** Being replaced by {@link Allocator#copyOf}. */
+    public Memory copy(long length) {
+        return Machine.ALLOCATOR.copyOf(this, length);
+    }
+
+    /** Being replaced by {@link #release}. */
+    public void abandon() {
+        if (!isMapped()) {
+            Ledger.AWAITING_COLLECTION.add(this, size);
+        } else {
+            Ledger.CLOSED_FILES.add(this, fileBytes);
         }
+    }
+
+    /** Being replaced by {@link #release}. */
+    public void freeUnshared() {
+        release();
+    }
+
+    /**
+     * Takes address space, with no check of the machine. A page is committed when it is first written.
+     *
+     * @throws OutOfMemoryError if the operating system refuses
+     */
+    static Memory ofAddressSpace(long size) {
+        int alignment = size >= HugePages.WORTHWHILE_BYTES ? HugePages.PAGE_BYTES : BitUtil.CACHE_LINE_LENGTH;
+        long allocation = UnsafeApi.allocateMemory(size + alignment);
         long start = BitUtil.align(allocation, (long) alignment);
         HugePages.request(start, size);
         UnsafeBuffer[] segments = new UnsafeBuffer[segmentCount(size)];
         for (int i = 0; i < segments.length; i++) {
             segments[i] = new UnsafeBuffer(start + ((long) i << SEGMENT_SHIFT), segmentLength(size, i));
         }
-        return new Memory(segments, size, allocation);
+        Memory memory = new Memory(segments, size, 0);
+        JdkInternals.freeWhenUnreachable(memory, allocation);
+        return memory;
     }
 
     /** Maps a range of a file. The position must be a multiple of the alignment that the caller needs. */
@@ -107,7 +131,7 @@ public final class Memory {
             segments[i] =
                     new UnsafeBuffer(channel.map(mode, position + ((long) i << SEGMENT_SHIFT), segmentLength(size, i)));
         }
-        return new Memory(segments, size, 0);
+        return new Memory(segments, size, channel.size());
     }
 
     private static int segmentCount(long size) {
@@ -143,30 +167,41 @@ public final class Memory {
     /** Copies at most one chunk out. */
     public void read(long offset, byte[] target, int length) {
         segmentOf(offset).getBytes(indexOf(offset), target, 0, length);
-        Reference.reachabilityFence(this);
+        requireUnreleased();
     }
 
     /** Copies at most one chunk in. */
     public void write(long offset, byte[] source, int length) {
         segmentOf(offset).putBytes(indexOf(offset), source, 0, length);
-        Reference.reachabilityFence(this);
+        wrote(length);
     }
 
+    /** Copies at most one chunk in: the buffer from index 0 to its limit. */
+    public void write(long offset, ByteBuffer source) {
+        segmentOf(offset).putBytes(indexOf(offset), source, 0, source.limit());
+        wrote(source.limit());
+    }
+
+    /** Sets a range to zero. */
     public void zero(long offset, long length) {
         for (long at = offset, end = offset + length; at < end; at += chunkLength(at, end)) {
             UnsafeApi.setMemory(addressOf(at), chunkLength(at, end), (byte) 0);
+            wrote(chunkLength(at, end));
         }
-        Reference.reachabilityFence(this);
     }
 
-    /** Returns a private copy of the first {@code length} bytes. */
-    public Memory copy(long length) {
-        Memory copy = allocate(length);
-        for (long at = 0; at < length; at += CHUNK_BYTES) {
-            UnsafeApi.copyMemory(addressOf(at), copy.addressOf(at), chunkLength(at, length));
+    /** Fills all of this memory from the start of another. */
+    void copyFrom(Memory source) {
+        for (long at = 0; at < size; at += CHUNK_BYTES) {
+            UnsafeApi.copyMemory(source.addressOf(at), addressOf(at), chunkLength(at, size));
+            source.requireUnreleased();
+            wrote(chunkLength(at, size));
         }
-        Reference.reachabilityFence(this);
-        return copy;
+    }
+
+    private void wrote(int length) {
+        unwritten.reduce(length);
+        requireUnreleased();
     }
 
     /** The CRC32C of mapped memory. */
@@ -178,6 +213,13 @@ public final class Memory {
         return (int) crc.getValue();
     }
 
+    /** Reads every page of mapped memory, so that later calls take no page fault. On tmpfs that covers writes too. */
+    public void loadMapped() {
+        for (UnsafeBuffer segment : segments) {
+            ((MappedByteBuffer) segment.byteBuffer()).load();
+        }
+    }
+
     /** Writes mapped memory to its device. */
     public void forceMapped() {
         for (UnsafeBuffer segment : segments) {
@@ -185,17 +227,46 @@ public final class Memory {
         }
     }
 
-    /** Notes that the owner has let go, so that a later allocation knows what a collection would free. */
-    public void abandon() {
-        if (release.abandonedBytes.compareAndSet(0, size)) {
-            Reclaimer.abandoned(size);
+    /** Gives the pages back to the operating system. A mapped file keeps all that was written to it. */
+    public synchronized void release() {
+        if (released) {
+            return;
+        }
+        // Set first: a reader that sees a discarded page must also see the flag.
+        released = true;
+        unwritten.drop();
+        boolean discarded = false;
+        for (UnsafeBuffer segment : segments) {
+            discarded |= JdkInternals.discardPages(segment.addressOffset(), segment.capacity());
+        }
+        if (isMapped()) {
+            Ledger.CLOSED_FILES.add(this, BitUtil.align(fileBytes, (long) UnsafeApi.pageSize()));
+        } else if (discarded) {
+            held.drop();
+        } else {
+            Ledger.AWAITING_COLLECTION.add(this, size);
         }
         Reference.reachabilityFence(this);
     }
 
-    /** Frees private memory at once. Only for memory that no other thread has ever seen. */
-    public void freeUnshared() {
-        cleanable.clean();
+    /** If this is false, all that the calling thread has read so far was the real contents. */
+    public boolean isReleased() {
+        // Keeps earlier loads from drifting past the flag, where they could see the zeros of a discarded page.
+        VarHandle.acquireFence();
+        boolean gone = released;
+        Reference.reachabilityFence(this);
+        return gone;
+    }
+
+    /** Throws the error of a closed filter if {@link #isReleased}. */
+    public void requireUnreleased() {
+        if (isReleased()) {
+            throw new IllegalStateException("the filter is closed");
+        }
+    }
+
+    private boolean isMapped() {
+        return fileBytes != 0;
     }
 
     private UnsafeBuffer segmentOf(long offset) {
@@ -204,20 +275,5 @@ public final class Memory {
 
     private static int indexOf(long offset) {
         return (int) offset & (SEGMENT_BYTES - 1);
-    }
-
-    /** A mapping has no allocation: the JDK unmaps it when its buffer is collected. */
-    private record Release(long allocation, AtomicLong abandonedBytes) implements Runnable {
-        Release(long allocation) {
-            this(allocation, new AtomicLong());
-        }
-
-        @Override
-        public void run() {
-            if (allocation != 0) {
-                UnsafeApi.freeMemory(allocation);
-            }
-            Reclaimer.freed(abandonedBytes.get());
-        }
     }
 }

@@ -1,68 +1,71 @@
 package io.bloomline.offheap.memory;
 
-import java.lang.ref.WeakReference;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 
-/** Keeps closed filters from piling up in a process that seldom collects, as the JDK does for direct buffers. */
+/** The one place that asks for a collection, which stops the whole JVM. */
 public final class Reclaimer {
-    /** Large enough that programs with small filters never see a collection from here. */
+    /** Large enough that programs with small filters never reach it. */
     private static final long PILE_BYTES = 512L << 20;
 
-    private static final long POLL_NANOS = 1_000_000;
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** Freeing takes the operating system up to a tenth of a second a gigabyte. */
-    private static final int MAX_POLLS = 3000;
-
-    /** Time for the cleaner to reach filters that were dropped without a close, and so were never counted. */
-    private static final int POLLS_FOR_UNCLOSED = 300;
-
-    private static final AtomicLong ABANDONED_BYTES = new AtomicLong();
+    /** Freeing follows the collection on another thread, and takes up to a tenth of a second a gigabyte. */
+    private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private Reclaimer() {}
 
-    static void abandoned(long bytes) {
-        ABANDONED_BYTES.addAndGet(bytes);
+    /**
+     * Returns whether a disk has room, given how many bytes it lacks. If unmapping closed filters' files could make up
+     * for those, it collects first.
+     */
+    public static boolean makeDiskRoom(LongSupplier missingBytes) {
+        return makeRoom(Ledger.CLOSED_FILES, missingBytes);
     }
 
-    static void freed(long abandonedBytes) {
-        ABANDONED_BYTES.addAndGet(-abandonedBytes);
-    }
-
-    /** Asks for a collection if closed filters have added up. Only calls that create or open a filter come here. */
-    public static void collectPile() {
-        if (ABANDONED_BYTES.get() >= PILE_BYTES && collect()) {
-            for (int poll = 0; poll < MAX_POLLS && ABANDONED_BYTES.get() >= PILE_BYTES / 2; poll++) {
-                LockSupport.parkNanos(POLL_NANOS);
+    /** Returns whether nothing is missing. It collects only if what the ledger holds could make up for the lack. */
+    static boolean makeRoom(Ledger freeable, LongSupplier missingBytes) {
+        long held = freeable.total();
+        long missing = missingBytes.getAsLong();
+        if (missing <= 0 || missing > held) {
+            return missing <= 0;
+        }
+        System.gc();
+        freeable.dropCollected();
+        boolean worthWaiting = held - freeable.total() >= missing;
+        long start = System.nanoTime();
+        while (missingBytes.getAsLong() > 0) {
+            if (!worthWaiting || System.nanoTime() - start > MAX_WAIT_NANOS) {
+                return false;
             }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        return true;
+    }
+
+    /**
+     * Only Linux takes pages back and says how much memory is left. Elsewhere nothing would show that closed filters
+     * are filling the machine, so they are collected once they add up, as the JDK does for direct buffers.
+     */
+    public static void collectPile() {
+        if (!Machine.IS_LINUX && Ledger.AWAITING_COLLECTION.total() >= PILE_BYTES) {
+            System.gc();
+            Ledger.AWAITING_COLLECTION.dropCollected();
         }
     }
 
-    static void makeRoomFor(long bytes) {
-        collectPile();
-        retryAfterCollecting(() -> Machine.require(bytes));
-    }
-
-    /** Runs a check of free space. If it fails, unreachable filters get a moment to give theirs back. */
+    /** Being replaced by {@link #makeDiskRoom}. */
     public static <E extends Exception> void retryAfterCollecting(SpaceCheck<E> check) throws E {
-        for (int poll = 0; ; poll++) {
+        makeDiskRoom(() -> {
             try {
                 check.run();
-                return;
+                return 0;
             } catch (Exception e) {
-                if (poll == POLLS_FOR_UNCLOSED || poll == 0 && !collect()) {
-                    throw e;
-                }
-                LockSupport.parkNanos(POLL_NANOS);
+                return 1;
             }
-        }
-    }
-
-    /** Returns false if the JVM ignored the request, so that waiting would be in vain. */
-    private static boolean collect() {
-        WeakReference<Object> canary = new WeakReference<>(new Object());
-        System.gc();
-        return canary.refersTo(null);
+        });
+        check.run();
     }
 
     /** Throws if there is too little. */
