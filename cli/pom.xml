@@ -98,13 +98,22 @@
 
   <profiles>
     <profile>
-      <!-- Tests the simulator's page. Needs chromium and chromedriver on the PATH. -->
+      <!-- Tests the simulator's page. Needs chromium, chromedriver, firefox and geckodriver on the PATH. -->
       <id>browser</id>
+      <properties>
+        <selenium.version>4.53.0</selenium.version>
+      </properties>
       <dependencies>
         <dependency>
           <groupId>org.seleniumhq.selenium</groupId>
           <artifactId>selenium-chrome-driver</artifactId>
-          <version>4.53.0</version>
+          <version>${selenium.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-firefox-driver</artifactId>
+          <version>${selenium.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,78 +1,86 @@
 package io.bloomline.cli.simulator;
 
-import io.bloomline.FilterSpec;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that the page makes. Each tab has a filter of its own, under a name that it picks. */
+/**
+ * The calls that the page makes. The server keeps nothing between them: each call brings its tab's shape and keys, and
+ * the filter is built afresh. So tabs cannot disturb each other, and a restart of the server loses nothing.
+ */
 final class Api {
-    /** Beyond this, the filter that has been idle longest is dropped. */
-    static final int MAX_TABS = 8;
+    private Api() {}
 
-    private final Map<String, Simulation> byLastUse = new LinkedHashMap<>(MAX_TABS, 1, true);
+    /** The shape's controls, with the size as it was typed. */
+    record Choice(Shape.@Nullable Family layout, @Nullable String bits, int hashes, int linesPerKey) {}
 
-    /** A call reads only the fields that it needs. */
+    /**
+     * Every call has a choice and its additions, and reads the later fields only if it needs them.
+     *
+     * @param count for "pour", the keys to add
+     * @param lastGuess for "find", the number of the last key that an earlier search tried
+     */
     record Request(
             @Nullable String action,
-            @Nullable String tab,
-            @Nullable String layout,
-            int bits,
-            int hashes,
-            int linesPerKey,
+            @Nullable Choice choice,
+            @Nullable List<Addition> additions,
             @Nullable String key,
-            int count) {}
+            int count,
+            int lastGuess) {}
 
-    /** A call that changes the filter gives a state, and one that concerns a key gives an answer. */
-    record Reply(@Nullable Answer answer, @Nullable State state) {}
+    /**
+     * @param askedBits the size that was typed, which the shape may have rounded
+     * @param additions what the next call must bring, to get the filter as this call left it
+     * @param trail for "replay", the rate as it grew while the keys went in
+     */
+    record Reply(
+            Shape shape,
+            int askedBits,
+            List<Integer> hashChoices,
+            List<Addition> additions,
+            State state,
+            List<Measurement> trail,
+            @Nullable Answer answer) {}
 
-    /** Throws {@link IllegalArgumentException}, having changed nothing, if the request cannot be met. */
-    synchronized Reply handle(Request request) throws IOException {
-        String tab = required("tab", request.tab());
-        return switch (required("action", request.action())) {
-            case "create" -> new Reply(null, create(tab, specOf(request)).state());
-            case "lookup" -> new Reply(of(tab).lookUp(required("key", request.key())), null);
-            case "find" -> new Reply(of(tab).findFalsePositive(), null);
-            case "add" -> new Reply(of(tab).add(required("key", request.key())), of(tab).state());
-            case "pour" -> {
-                of(tab).pour(request.count());
-                yield new Reply(null, of(tab).state());
+    /** Throws {@link IllegalArgumentException} if the request cannot be met. */
+    static Reply handle(Request request) throws IOException {
+        String action = required("action", request.action());
+        Choice choice = required("choice", request.choice());
+        String bits = required("bits", choice.bits());
+        Shape shape = Shape.nearest(
+                required("a known layout", choice.layout()), bits, choice.hashes(), choice.linesPerKey());
+        try (Simulation simulation = new Simulation(shape.spec())) {
+            for (Addition addition : required("additions", request.additions())) {
+                simulation.repeat(required("an addition", addition));
             }
-            default -> throw new IllegalArgumentException("action must be create, add, lookup, find or pour");
+            Answer answer = perform(action, request, simulation);
+            return new Reply(
+                    shape,
+                    Shape.parseBits(bits),
+                    shape.hashChoices(),
+                    simulation.additions(),
+                    simulation.state(),
+                    action.equals("replay") ? simulation.trail() : List.of(),
+                    answer);
+        }
+    }
+
+    private static @Nullable Answer perform(String action, Request request, Simulation simulation) {
+        String key = request.key();
+        return switch (action) {
+            case "replay" -> key == null ? null : simulation.lookUp(key);
+            case "lookup" -> simulation.lookUp(required("key", key));
+            case "add" -> simulation.add(required("key", key));
+            case "find" -> simulation.findFalsePositive(request.lastGuess());
+            case "pour" -> {
+                simulation.pour(request.count());
+                yield null;
+            }
+            default -> throw new IllegalArgumentException("action must be replay, add, lookup, find or pour");
         };
     }
 
-    private static FilterSpec specOf(Request request) {
-        return switch (required("layout", request.layout())) {
-            case "line" -> Geometry.lines(request.bits(), request.hashes(), request.linesPerKey());
-            case "classic" -> Geometry.classic(request.bits(), request.hashes());
-            default -> throw new IllegalArgumentException("layout must be line or classic");
-        };
-    }
-
-    private Simulation create(String tab, FilterSpec spec) {
-        Simulation simulation = new Simulation(spec);
-        Simulation dropped = byLastUse.put(tab, simulation);
-        if (byLastUse.size() > MAX_TABS) {
-            dropped = byLastUse.remove(byLastUse.keySet().iterator().next());
-        }
-        if (dropped != null) {
-            dropped.close();
-        }
-        return simulation;
-    }
-
-    private Simulation of(String tab) {
-        Simulation simulation = byLastUse.get(tab);
-        if (simulation == null) {
-            throw new IllegalArgumentException("this tab's filter is gone, as the simulator keeps only the " + MAX_TABS
-                    + " last used: press \"Empty the filter\" for a new one");
-        }
-        return simulation;
-    }
-
-    private static String required(String name, @Nullable String value) {
+    private static <T> T required(String name, @Nullable T value) {
         if (value == null) {
             throw new IllegalArgumentException(name + " is missing");
         }

@@ -12,7 +12,7 @@ import java.util.Objects;
 
 /** The one document, with its style and scripts inlined, and a content security policy that admits nothing else. */
 record Page(String html, String policy) {
-    private static final List<String> SCRIPTS = List.of("common.js", "bits.js", "plot.js", "answer.js", "main.js");
+    private static final List<String> SCRIPTS = List.of("common.js", "engine.js", "bits.js", "pins.js", "plot.js", "figures.js", "answer.js", "shape.js", "main.js");
 
     static Page assemble() throws IOException {
         String style = resource("page.css");

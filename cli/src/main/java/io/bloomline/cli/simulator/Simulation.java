@@ -5,8 +5,10 @@ import io.bloomline.cli.simulator.Answer.Verdict;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.sizing.Limits;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,23 +19,18 @@ final class Simulation implements AutoCloseable {
 
     static final int MAX_KEY_LENGTH = 200;
 
-    /** A rate of 1% is measured to about 3% of itself, in a few milliseconds. */
-    private static final int PROBES = 100_000;
-
-    /** The first half of every probe. No UTF-8 holds a byte of 0xFF, so no probe is a key that was added. */
-    private static final long NEVER_TEXT = -1;
-
     private static final int MAX_GUESSES = 1_000_000;
-    private static final int CURVE_STEPS = 120;
+    private static final int CURVE_STEPS = 160;
+    private static final int TRAIL_STEPS = 40;
 
     private final FilterSpec spec;
     private final BloomFilter filter;
     private final BitFinder finder;
     private final ExactSet added = new ExactSet();
+    private final List<String> keysInOrder = new ArrayList<>();
+    private final List<Addition> additions = new ArrayList<>();
     private final @Nullable String[] suppliers;
     private long lastPoured;
-    private long lastGuess;
-    private long nextProbe;
 
     Simulation(FilterSpec spec) {
         this.spec = spec;
@@ -55,6 +52,7 @@ final class Simulation implements AutoCloseable {
         if (before.verdict() != Verdict.PRESENT) {
             requireRoomFor(1);
             insert(before.key());
+            additions.add(new Addition(before.key(), 0));
         }
         return before;
     }
@@ -67,17 +65,50 @@ final class Simulation implements AutoCloseable {
         while (added.size() < goal) {
             insert("key-" + ++lastPoured);
         }
+        // Pours in a row are recorded as one, which keeps the page's calls short.
+        int last = additions.size() - 1;
+        int pouredBefore = last >= 0 && additions.get(last).key() == null ? additions.remove(last).poured() : 0;
+        additions.add(new Addition(null, pouredBefore + count));
     }
 
-    /** Tries keys that were never added until the filter takes one for present. Each call finds another. */
-    Answer findFalsePositive() {
-        for (int tried = 0; tried < MAX_GUESSES; tried++) {
-            String guess = "stranger-" + ++lastGuess;
+    /** The steps that put the same keys, in the same order, into a filter of any shape. */
+    List<Addition> additions() {
+        return List.copyOf(additions);
+    }
+
+    void repeat(Addition addition) {
+        String key = addition.key();
+        if (key == null) {
+            pour(addition.poured());
+        } else {
+            add(key);
+        }
+    }
+
+    /** Tries the keys stranger-N, for each N above the one given, until the filter takes one for present. */
+    Answer findFalsePositive(long lastGuess) {
+        for (int tried = 1; tried <= MAX_GUESSES; tried++) {
+            String guess = "stranger-" + (lastGuess + tried);
             if (verdictOn(guess) == Verdict.FALSE_POSITIVE) {
                 return lookUp(guess);
             }
         }
-        throw new IllegalArgumentException("no false positive among a million tries: add more keys first");
+        throw new IllegalArgumentException("no false positive among a million tries: pour more keys in first");
+    }
+
+    /** Fills a second filter with the same keys, and measures it at even steps on the way. */
+    List<Measurement> trail() {
+        List<Measurement> trail = new ArrayList<>();
+        int stride = Math.max(1, (keysInOrder.size() + TRAIL_STEPS - 1) / TRAIL_STEPS);
+        try (BloomFilter refilled = BloomFilter.allocate(spec)) {
+            for (int keys = 0; keys < keysInOrder.size(); keys++) {
+                if (keys % stride == 0) {
+                    trail.add(Measurement.of(refilled, keys));
+                }
+                refilled.add(keysInOrder.get(keys));
+            }
+        }
+        return trail;
     }
 
     State state() throws IOException {
@@ -85,12 +116,10 @@ final class Simulation implements AutoCloseable {
         filter.dumpBits(bits);
         return new State(
                 bits.toString(),
-                spec.isClassic(),
                 added.size(),
                 spec.expectedKeys(),
                 filter.stats(),
-                PROBES,
-                countFalsePositives(),
+                Measurement.of(filter, added.size()),
                 spec.falsePositiveRateAt(added.size()),
                 curve(),
                 spec.sizeInBytes(),
@@ -113,7 +142,9 @@ final class Simulation implements AutoCloseable {
     }
 
     private void insert(String key) {
-        added.add(key);
+        if (added.add(key)) {
+            keysInOrder.add(key);
+        }
         if (filter.add(key)) {
             for (int index : finder.bitsOf(key)) {
                 if (suppliers[index] == null) {
@@ -121,15 +152,6 @@ final class Simulation implements AutoCloseable {
                 }
             }
         }
-    }
-
-    /** Each measurement takes fresh probes, so that no run of luck tilts the whole plot. */
-    private int countFalsePositives() {
-        int hits = 0;
-        for (int i = 0; i < PROBES; i++) {
-            hits += filter.mightContain(NEVER_TEXT, nextProbe++) ? 1 : 0;
-        }
-        return hits;
     }
 
     /** The range doubles when the keys outrun it, so that the plot's axis stands still during most of a pour. */
@@ -140,8 +162,10 @@ final class Simulation implements AutoCloseable {
         }
         long range = doubled;
         FilterSpec classic = FilterSpec.classic(spec.keyType(), spec.bits(), spec.hashes());
-        return LongStream.rangeClosed(0, CURVE_STEPS)
-                .map(step -> range * step / CURVE_STEPS)
+        // The steps start small, since the curve bends most at its start on a log scale.
+        LongStream steps = LongStream.rangeClosed(1, CURVE_STEPS)
+                .map(step -> range * step * step / (CURVE_STEPS * CURVE_STEPS));
+        return LongStream.concat(LongStream.of(0, 1), steps)
                 .distinct()
                 .mapToObj(keys ->
                         new State.Prediction(keys, spec.falsePositiveRateAt(keys), classic.falsePositiveRateAt(keys)))
@@ -150,7 +174,7 @@ final class Simulation implements AutoCloseable {
 
     private void requireRoomFor(int count) {
         if (count > MAX_KEYS - added.size()) {
-            throw new IllegalArgumentException("the simulator holds at most " + MAX_KEYS + " keys: empty the filter");
+            throw new IllegalArgumentException(String.format(Locale.US, "the simulator holds at most %,d keys: empty the filter", MAX_KEYS));
         }
     }
 

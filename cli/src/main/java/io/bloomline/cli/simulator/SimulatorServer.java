@@ -18,6 +18,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -28,8 +29,8 @@ import java.util.regex.Pattern;
 
 /** Serves the page at {@code /} and its calls at {@code /api}, to this machine alone. */
 final class SimulatorServer implements AutoCloseable {
-    /** Room for the longest key with every character escaped. */
-    static final int MAX_REQUEST_BYTES = 4096;
+    /** A request holds every typed key. This is room for over a thousand of the longest. */
+    static final int MAX_REQUEST_BYTES = 2 << 20;
 
     private static final String LOOPBACK = "127.0.0.1";
     private static final String JSON = "application/json";
@@ -48,7 +49,6 @@ final class SimulatorServer implements AutoCloseable {
     /** Strict mode also refuses half a surrogate pair, which the filter would read as "?" and the exact set not. */
     private final Gson gson = new GsonBuilder().setStrictness(Strictness.STRICT).create();
 
-    private final Api api = new Api();
     private final Page page = Page.assemble();
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     private final HttpServer http;
@@ -143,15 +143,17 @@ final class SimulatorServer implements AutoCloseable {
         }
         byte[] body = exchange.getRequestBody().readNBytes(MAX_REQUEST_BYTES + 1);
         if (body.length > MAX_REQUEST_BYTES) {
+            // A browser that is cut off while it sends reports a dead server, and never reads the reason.
+            exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
             return Response.error(
                     HTTP_ENTITY_TOO_LARGE,
-                    "the request is too long: a key has at most " + Simulation.MAX_KEY_LENGTH + " characters");
+                    "the request is too long: a key has at most " + Simulation.MAX_KEY_LENGTH + " characters, and the typed keys " + (MAX_REQUEST_BYTES >> 20) + " MiB in all");
         }
         try {
             Api.Request request = gson.fromJson(new String(body, UTF_8), Api.Request.class);
             return request == null
                     ? Response.error(HTTP_BAD_REQUEST, "the request is empty")
-                    : new Response(HTTP_OK, JSON, gson.toJson(api.handle(request)));
+                    : new Response(HTTP_OK, JSON, gson.toJson(Api.handle(request)));
         } catch (JsonParseException e) {
             return Response.error(HTTP_BAD_REQUEST, "the request is not the JSON expected: " + e.getMessage());
         } catch (IllegalArgumentException e) {

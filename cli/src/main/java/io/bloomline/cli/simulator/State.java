@@ -7,17 +7,15 @@ import java.util.List;
  * All that the page draws of a filter.
  *
  * @param bits the array as 0s and 1s, bit 0 first
- * @param falsePositives how many of the {@code probes} absent keys read as present
+ * @param capacity the load at which half the bits are expected to be set
  * @param curve the predicted rate, from no keys to beyond the present load
  */
 record State(
         String bits,
-        boolean classic,
         int keys,
         long capacity,
         FilterStats stats,
-        int probes,
-        int falsePositives,
+        Measurement measured,
         double predictedRate,
         List<Prediction> curve,
         long filterBytes,

@@ -21,37 +21,64 @@ const VERDICTS = {
   },
 };
 
-function bitRow({ index, supplier }, place, wasAdd, lookUp) {
+const FIRST_STEPS = [
+  'Add a key, such as “apple”. Its text is scrambled, or hashed, to pick a few bits, which are then set.',
+  'Look it up, then look up another. If even one of a key\'s bits is clear, it was never added.',
+  'Pour keys in, then find a false positive: a key whose bits were all set by others.',
+];
+
+function bitRow({ index, supplier }, number, wasAdd, lookUp) {
   const isSet = wasAdd || supplier !== undefined;
-  const source = supplier === undefined
-    ? element('span', { className: 'note' }, wasAdd ? 'this key, just now' : 'no key: it is clear')
-    : element('button', { type: 'button', className: 'key', title: 'Look up this key', onclick: () => lookUp(supplier) },
-      element('bdi', {}, supplier));
-  const marker = element('span', { className: isSet ? 'marker set' : 'marker' }, place + 1);
-  return element('tr', {}, ...[marker, formatCount(index), source].map((cell) => element('td', {}, cell)));
+  const note = (text) => element('span', { className: 'note' }, text);
+  const source = supplier === undefined ? [note(wasAdd ? 'set by this key, just now' : 'is clear')] : [
+    note('first set by '),
+    element('button', { type: 'button', className: 'key', title: 'Look up this key', onclick: () => lookUp(supplier) },
+      element('bdi', {}, supplier)),
+  ];
+  return element('tr', {},
+    element('td', {}, element('span', { className: isSet ? 'marker set' : 'marker' }, number)),
+    element('td', {}, 'Bit ', element('span', { className: 'index' }, formatCount(index))),
+    element('td', {}, ...source));
+}
+
+/** A close-up of one word, since a large array leaves a bit little more than a pixel. */
+function wordRow(word, array, ownIndexes) {
+  const first = word * WORD_BITS;
+  const cells = [...array.slice(first, first + WORD_BITS)].map((digit, place) => svgElement('rect', {
+    class: `${digit === '1' ? 'set' : 'clear'} ${ownIndexes.includes(first + place) ? 'own' : ''}`,
+    x: place + 0.15, y: 0.15, width: 0.75, height: 1.7,
+  }));
+  return element('tr', {}, element('th', { colSpan: 3, className: 'note' },
+    `Word ${formatCount(word)}, close up`,
+    svgElement('svg', { class: 'word', viewBox: `0 0 ${WORD_BITS} 2`, preserveAspectRatio: 'none' }, ...cells)));
 }
 
 function showNoAnswer() {
-  byId('touched').textContent = 'Add or look up a key to see its bits.';
-  byId('answer').replaceChildren(element('p', { className: 'note' },
-    'Adding a key sets a few bits, chosen by its hash. A lookup checks the same bits. If one is clear, the key is '
-    + 'definitely absent. If all are set, either it is present or other keys set them: a false positive.'));
+  document.body.style.removeProperty('--tone');
+  byId('answer').replaceChildren(element('ol', {}, ...FIRST_STEPS.map((step) => element('li', {}, step))));
+  byId('evidence').replaceChildren();
 }
 
-function showAnswer({ key, verdict, bits }, wasAdd, lookUp) {
+function showAnswer({ key, verdict, bits }, array, wasAdd, lookUp) {
   const { words, tone, ofAdd, ofLookup } = VERDICTS[verdict];
   const isNewlyAdded = wasAdd && verdict === 'DEFINITELY_ABSENT';
   const clear = bits.filter((bit) => bit.supplier === undefined).length;
-  const lines = new Set(bits.map((bit) => lineOf(bit.index))).size;
+  const indexes = bits.map((bit) => bit.index);
   document.body.style.setProperty('--tone', `var(--${isNewlyAdded ? 'added' : tone})`);
-  byId('touched').textContent = `This key touches ${plural(bits.length, 'bit')} in ${plural(lines, 'cache line')}.`;
   byId('answer').replaceChildren(
-    element('strong', { id: 'verdict' }, isNewlyAdded ? 'added' : words),
+    element('strong', { id: 'verdict', className: 'figure' }, isNewlyAdded ? 'added' : words),
     element('p', {},
       element('bdi', { id: 'answer-key', className: 'key' }, key), (wasAdd ? ofAdd : ofLookup)(clear, bits.length)),
-    element('div', { className: 'rows' }, element('table', {},
-      element('thead', {}, element('tr', {}, ...['Pin', 'Bit', 'First set by'].map((name) => element('th', {}, name)))),
-      element('tbody', {}, ...bits.map((bit, place) => bitRow(bit, place, wasAdd, lookUp))))),
+  );
+  const rows = bits.flatMap((bit, place) => {
+    const startsWord = place === 0 || wordOf(indexes[place - 1]) !== wordOf(bit.index);
+    return [...(startsWord ? [wordRow(wordOf(bit.index), array, indexes)] : []), bitRow(bit, place + 1, wasAdd, lookUp)];
+  });
+  const count = (partOf, noun) => plural(new Set(indexes.map(partOf)).size, noun);
+  byId('evidence').replaceChildren(
+    element('p', { id: 'touched', className: 'note' },
+      `This key has ${plural(bits.length, 'bit')}, in ${count(wordOf, 'word')} of ${count(lineOf, 'cache line')}.`),
+    element('table', {}, element('colgroup', {}, element('col'), element('col'), element('col')), element('tbody', {}, ...rows)),
   );
 }
 

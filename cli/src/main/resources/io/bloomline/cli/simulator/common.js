@@ -9,12 +9,22 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+function svgElement(tag, attributes, ...children) {
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  node.append(...children);
+  return node;
+}
+
 const formatCount = (count) => count.toLocaleString('en-US');
 const formatShort = (number) => number.toLocaleString('en-US', { maximumSignificantDigits: 3 });
-const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+const plural = (count, one, many = `${one}s`) => `${formatCount(count)} ${count === 1 ? one : many}`;
 
+/** Only none reads as 0%, and only all as 100%. */
 function formatRate(rate) {
-  return rate > 0 && rate < 1e-6 ? '< 0.0001%' : `${formatShort(100 * rate)}%`;
+  if (rate > 0 && rate < 1e-6) return '< 0.0001%';
+  if (rate > 0.99999 && rate < 1) return '> 99.999%';
+  return `${(100 * rate).toLocaleString('en-US', { maximumSignificantDigits: rate > 0.999 ? 5 : 3 })}%`;
 }
 
 function formatBytes(bytes) {

@@ -1,99 +1,104 @@
-// Wires the controls to the engine, and shows its state.
+// Wires the controls to the engine, and shows its replies.
 
-const SIZES = [64, 256, 512, 2048, 6144, 12288, 24576, 49152, 98304];
-const FIRST_SHAPE = { bits: 12288, hashes: 6, linesPerKey: 1 };
 const POUR_STEPS = 20;
 const POUR_STEP_MILLIS = 50;
 
-const tab = crypto.randomUUID();
-const shapeFields = byId('shape').elements;
-
-/** The measured rate at each number of keys. */
-const measurements = new Map();
-let state;
-let markedIndexes = [];
+/** The engine's last reply. */
+let shown;
+let measurements = [];
+let enterAction = 'add';
+let lastGuess = 0;
 let lastTask = Promise.resolve();
 let waitingTasks = 0;
 
-async function call(action, fields) {
-  const response = await fetch('/api', {
-    method: 'POST',
-    headers: { 'Content-Type': 'application/json' },
-    body: JSON.stringify({ action, tab, ...fields }),
-  }).catch(() => {
-    throw new Error('the simulator has stopped: run bloomline simulate again');
-  });
-  if (!response.ok) throw new Error((await response.text()).trim());
-  return response.json();
-}
-
-/** Runs what the person asked for in the order asked, however fast they click. */
-function enqueue(task) {
+/** Runs what the person asked for in the order asked, however fast they click. An error shows in the panel named. */
+function enqueue(panel, task) {
   waitingTasks++;
   document.body.setAttribute('aria-busy', true);
   lastTask = lastTask.then(async () => {
-    byId('error').hidden = true;
-    try {
-      await task();
-    } catch ({ message }) {
-      Object.assign(byId('error'), { textContent: `${message[0].toUpperCase()}${message.slice(1)}.`, hidden: false });
-    }
+    document.querySelectorAll('.error').forEach((error) => (error.hidden = true));
+    await task().catch((error) => showError(panel, error.message));
     document.body.setAttribute('aria-busy', --waitingTasks > 0);
   });
 }
 
-function showFigures() {
-  const { keys, stats, probes, falsePositives, predictedRate } = state;
-  const texts = {
-    keys: formatCount(keys),
-    'keys-note': `the bits suggest ${formatCount(stats.estimatedKeys)}${stats.setBits === stats.totalBits ? ' or more' : ''}`,
-    fill: formatRate(stats.setBits / stats.totalBits),
-    'fill-note': `${formatCount(stats.setBits)} of ${formatCount(stats.totalBits)}`,
-    measured: formatRate(falsePositives / probes),
-    'measured-note': `${formatCount(falsePositives)} of ${formatCount(probes)} absent keys`,
-    predicted: formatRate(predictedRate),
-    'predicted-note': `${formatRate(stats.falsePositiveRate)} for these very bits`,
-  };
-  Object.entries(texts).forEach(([id, text]) => (byId(id).textContent = text));
-}
-
-function showMemory() {
-  const { keys, filterBytes, hashSetBytes } = state;
-  const most = Math.max(filterBytes, hashSetBytes);
-  for (const [name, bytes] of [['filter', filterBytes], ['set', hashSetBytes]]) {
-    byId(`${name}-bytes`).textContent = formatBytes(bytes);
-    byId(`${name}-bar`).style.width = `${(100 * bytes) / most}%`;
+/** Takes down the last answer, which could pass for the answer to what failed, and puts the controls back. */
+function showError(panel, message) {
+  if (shown) {
+    show({ ...shown, answer: undefined });
+    showShape(shown, setup.choice.hashes);
   }
-  const ratio = formatShort(most / Math.min(filterBytes, hashSetBytes));
-  const bitsPerKey = (bytes) => formatShort((8 * bytes) / keys);
-  byId('memory-ratio').replaceChildren(...(keys === 0 ? ['Add keys to compare the two.'] : [
-    element('b', {}, `${ratio}× ${filterBytes < most ? 'smaller' : 'larger'}`),
-    `${bitsPerKey(filterBytes)} bits a key, against ${bitsPerKey(hashSetBytes)}`,
-  ]));
+  const error = byId(panel).querySelector('.error');
+  Object.assign(error, { textContent: `${message[0].toUpperCase()}${message.slice(1)}.`, hidden: false });
+  error.scrollIntoView({ block: 'nearest' });
 }
 
 function draw() {
-  if (!state) return;
-  drawBits(state.bits, markedIndexes);
-  drawPlot(state, measurements, byId('log-scale').checked);
+  if (!shown) return;
+  const { state, answer } = shown;
+  drawPins(state.bits, answer?.bits.map((bit) => bit.index) ?? [], drawBits(state.bits));
+  drawPlot(shown, measurements, byId('log-scale').checked);
 }
 
 function show(reply, wasAdd = false) {
-  if (reply.state) {
-    state = reply.state;
-    measurements.set(state.keys, state.falsePositives / state.probes);
-    showFigures();
-    showMemory();
-  }
-  // An answer holds only until more keys arrive.
-  markedIndexes = reply.answer?.bits.map((bit) => bit.index) ?? [];
-  if (reply.answer) showAnswer(reply.answer, wasAdd, (key) => ask('lookup', key));
+  const { state, answer } = reply;
+  if (state.keys !== shown?.state.keys) byId('comparison').textContent = '';
+  shown = reply;
+  if (measurements.at(-1)?.keys !== state.keys) measurements.push(state.measured);
+  showFigures(state);
+  showMemory(state);
+  if (answer) showAnswer(answer, state.bits, wasAdd, (key) => ask('lookup', key));
   else showNoAnswer();
   draw();
 }
 
+/** Builds the filter anew, with a part of the setup replaced or none. */
+async function replay(fields) {
+  const reply = await call('replay', fields);
+  measurements = reply.trail;
+  show(reply);
+  showShape(reply, setup.choice.hashes);
+}
+
+/** The other controls keep what was last asked of them, so that a size rounded for one layout returns in the next. */
+async function reshape(name, value) {
+  const before = shown;
+  await replay({ choice: { ...setup.choice, [name]: value }, key: before?.answer?.key });
+  byId('comparison').textContent = before ? describeChange(before, shown) : '';
+}
+
+/** Enter repeats the last action, so that a run of lookups adds nothing by accident. */
+function setEnterAction(action) {
+  enterAction = action;
+  for (const id of ['add', 'lookup']) byId(id).classList.toggle('primary', id === action);
+  byId('enter-hint').textContent = action === 'add' ? 'Enter adds the key.' : 'Enter looks the key up.';
+}
+
+/** Where the window cannot hold all three, the later ones win. */
+function bringBitsIntoView() {
+  for (const id of ['bits-legend', 'try', 'bits-frame']) byId(id).scrollIntoView({ block: 'nearest' });
+}
+
 function ask(action, key) {
-  enqueue(async () => show(await call(action, { key }), action === 'add'));
+  setEnterAction(action === 'add' ? 'add' : 'lookup');
+  enqueue('try', async () => {
+    show(await call(action, { key, lastGuess }), action === 'add');
+    // The key found ends in its number. The next search goes on from there, and so finds another.
+    if (action === 'find') lastGuess = Number(shown.answer.key.split('-').at(-1));
+    bringBitsIntoView();
+  });
+}
+
+function askAboutTypedKey(action) {
+  const field = byId('key');
+  ask(action, field.value);
+  if (matchMedia('(pointer: coarse)').matches) {
+    // A touch screen's keyboard would cover the bits.
+    field.blur();
+  } else {
+    field.focus({ preventScroll: true });
+    field.select();
+  }
 }
 
 async function pour(count) {
@@ -104,55 +109,21 @@ async function pour(count) {
   }
 }
 
-/** Offers the values in the named list, and returns the one nearest to its last choice. */
-function offer(name, values) {
-  const select = shapeFields[name];
-  const wanted = Number(select.value || FIRST_SHAPE[name]);
-  const nearest = values.reduce((best, value) => (Math.abs(value - wanted) < Math.abs(best - wanted) ? value : best));
-  select.replaceChildren(...values.map((value) => new Option(formatCount(value), value, false, value === nearest)));
-  return nearest;
-}
-
-/** Narrows the lists to what the chosen layout can take. */
-function chooseShape() {
-  const layout = shapeFields.layout.value;
-  const multiples = (unit, count) => Array.from({ length: count }, (_, i) => unit * (i + 1));
-  byId('lines-field').hidden = layout === 'classic';
-  if (layout === 'classic') {
-    const hashes = offer('hashes', multiples(1, 16));
-    byId('shape-note').textContent = `The textbook filter. A key picks ${plural(hashes, 'bit')} anywhere in the array, `
-      + 'and each can cost a cache miss.';
-    return { layout, hashes, bits: offer('bits', SIZES) };
-  }
-  const bits = offer('bits', SIZES.filter((size) => size % LINE_BITS === 0));
-  const linesPerKey = offer('linesPerKey', multiples(1, 4).filter((lines) => bits % (lines * LINE_BITS) === 0));
-  const hashes = offer('hashes', multiples(2 * linesPerKey, 8).filter((count) => count <= 32));
-  byId('shape-note').textContent = `Bloomline's default. A key picks ${plural(linesPerKey, 'cache line')}, two words in `
-    + `${linesPerKey === 1 ? 'it' : 'each'}, and ${plural(hashes / linesPerKey / 2, 'bit')} in each word.`;
-  return { layout, bits, hashes, linesPerKey };
-}
-
-function startEmpty() {
-  const chosen = chooseShape();
-  enqueue(async () => {
-    const reply = await call('create', chosen);
-    measurements.clear();
-    show(reply);
-  });
-}
-
-byId('shape').onchange = startEmpty;
-byId('empty').onclick = startEmpty;
-byId('find').onclick = () => ask('find');
-byId('log-scale').onchange = draw;
+byId('shape').onchange = ({ target: { name, value, tagName } }) =>
+  enqueue('shape', () => reshape(name, tagName === 'SELECT' ? Number(value) : value));
+byId('shape').onsubmit = (event) => event.preventDefault();
 byId('try').onsubmit = (event) => {
   event.preventDefault();
-  ask(event.submitter.value, byId('key').value);
-  byId('key').select();
+  askAboutTypedKey(enterAction);
 };
+byId('add').onclick = () => askAboutTypedKey('add');
+byId('lookup').onclick = () => askAboutTypedKey('lookup');
+byId('find').onclick = () => ask('find');
+byId('empty').onclick = () => enqueue('pour', () => replay({ additions: [] }));
 for (const button of document.querySelectorAll('[data-pour]')) {
-  button.onclick = () => enqueue(() => pour(Number(button.dataset.pour)));
+  button.onclick = () => enqueue('pour', () => pour(Number(button.dataset.pour)));
 }
+byId('log-scale').onchange = draw;
 addEventListener('resize', draw);
 matchMedia('(prefers-color-scheme: dark)').onchange = draw;
-startEmpty();
+enqueue('try', replay);

@@ -1,5 +1,7 @@
 package io.bloomline.cli.simulator;
 
+import static io.bloomline.cli.simulator.Shape.Family.CLASSIC;
+import static io.bloomline.cli.simulator.Shape.Family.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
@@ -15,14 +17,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulationTest {
-    private static final FilterSpec SMALL = Geometry.lines(2048, 6, 1);
+    private static final FilterSpec SMALL = new Shape(LINE, 2048, 6, 1).spec();
 
     static List<FilterSpec> specs() {
         return List.of(
-                Geometry.classic(64, 1),
-                Geometry.classic(1001, 5),
-                Geometry.lines(512, 2, 1),
-                Geometry.lines(6144, 12, 3));
+                new Shape(CLASSIC, 64, 1, 1).spec(),
+                new Shape(CLASSIC, 1001, 5, 1).spec(),
+                new Shape(LINE, 512, 2, 1).spec(),
+                new Shape(LINE, 6144, 12, 3).spec());
     }
 
     @ParameterizedTest
@@ -63,13 +65,14 @@ class SimulationTest {
                 }
             }
 
-            Answer answer = simulation.findFalsePositive();
+            Answer answer = simulation.findFalsePositive(0);
 
             assertThat(answer.verdict()).isEqualTo(Verdict.FALSE_POSITIVE);
             assertThat(indexesOf(answer)).isEqualTo(bitsSetBy(answer.key(), spec));
             assertThat(answer.bits())
                     .allSatisfy(bit -> assertThat(bit.supplier()).isNotNull().isEqualTo(firstSetters[bit.index()]));
-            assertThat(simulation.findFalsePositive().key()).isNotEqualTo(answer.key());
+            long found = Long.parseLong(answer.key().substring("stranger-".length()));
+            assertThat(simulation.findFalsePositive(found).key()).isNotEqualTo(answer.key());
         }
     }
 
@@ -77,7 +80,7 @@ class SimulationTest {
     void addingAFalsePositiveMakesItPresent() {
         try (Simulation simulation = new Simulation(SMALL)) {
             simulation.pour(300);
-            String key = simulation.findFalsePositive().key();
+            String key = simulation.findFalsePositive(0).key();
 
             assertThat(simulation.add(key).verdict()).isEqualTo(Verdict.FALSE_POSITIVE);
             assertThat(simulation.lookUp(key).verdict()).isEqualTo(Verdict.PRESENT);
@@ -88,8 +91,8 @@ class SimulationTest {
     void anEmptyFilterHasNoFalsePositiveToFind() {
         try (Simulation simulation = new Simulation(SMALL)) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(simulation::findFalsePositive)
-                    .withMessageContaining("add more keys");
+                    .isThrownBy(() -> simulation.findFalsePositive(0))
+                    .withMessageContaining("pour more keys");
         }
     }
 
@@ -109,15 +112,16 @@ class SimulationTest {
      */
     @Test
     void theMeasuredRateFollowsThePrediction() throws IOException {
-        for (FilterSpec spec : List.of(Geometry.lines(98_304, 6, 1), Geometry.classic(98_304, 6))) {
+        for (FilterSpec spec : List.of(new Shape(LINE, 98_304, 6, 1).spec(), new Shape(CLASSIC, 98_304, 6, 1).spec())) {
             try (Simulation simulation = new Simulation(spec)) {
                 for (int pour = 0; pour < 3; pour++) {
                     simulation.pour(10_000);
                     State state = simulation.state();
+                    Measurement measured = state.measured();
                     double rate = state.stats().falsePositiveRate();
-                    double error = Math.sqrt(rate * (1 - rate) / state.probes());
+                    double error = Math.sqrt(rate * (1 - rate) / measured.probes());
 
-                    assertThat((double) state.falsePositives() / state.probes()).isCloseTo(rate, within(4.5 * error));
+                    assertThat((double) measured.falsePositives() / measured.probes()).isCloseTo(rate, within(4.5 * error));
                     assertThat(state.predictedRate()).isCloseTo(rate, within(4.5 * 0.02 * rate));
                     assertThat(state.curve().get(state.curve().size() - 1).keys())
                             .isGreaterThanOrEqualTo(state.keys());
@@ -134,7 +138,7 @@ class SimulationTest {
             simulation.add("last");
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> simulation.add("one too many"))
-                    .withMessageContaining("at most 100000 keys");
+                    .withMessageContaining("at most 100,000 keys");
 
             assertThat(simulation.add("last").verdict()).isEqualTo(Verdict.PRESENT);
             assertThat(simulation.state().keys()).isEqualTo(Simulation.MAX_KEYS);
@@ -142,15 +146,31 @@ class SimulationTest {
     }
 
     @Test
-    void everyLineGeometryWithinTheLimitsHasTheShapeAskedFor() {
-        for (int lines = 1; lines <= 4; lines++) {
-            for (int hashes = 2 * lines; hashes <= Math.min(32, 16 * lines); hashes += 2 * lines) {
-                for (int bits : new int[] {512 * lines, 98_304}) {
-                    assertThat(Geometry.lines(bits, hashes, lines))
-                            .extracting(FilterSpec::bits, FilterSpec::hashes, FilterSpec::linesPerKey)
-                            .containsExactly((long) bits, hashes, lines);
-                }
-            }
+    void itsAdditionsFillAnotherFilterAlike() throws IOException {
+        try (Simulation first = new Simulation(SMALL);
+                Simulation second = new Simulation(SMALL)) {
+            first.pour(3);
+            first.pour(4);
+            first.add("key-9");
+            first.add("key-1");
+            first.pour(5);
+            first.additions().forEach(second::repeat);
+
+            assertThat(first.additions())
+                    .containsExactly(new Addition(null, 7), new Addition("key-9", 0), new Addition(null, 5));
+            assertThat(second.state()).isEqualTo(first.state());
+        }
+    }
+
+    @Test
+    void theTrailRepeatsWhatWasMeasuredOnTheWay() throws IOException {
+        try (Simulation simulation = new Simulation(SMALL)) {
+            simulation.pour(200);
+            Measurement halfway = simulation.state().measured();
+            simulation.pour(200);
+
+            assertThat(halfway.falsePositives()).isPositive();
+            assertThat(simulation.trail()).hasSize(40).contains(halfway);
         }
     }
 

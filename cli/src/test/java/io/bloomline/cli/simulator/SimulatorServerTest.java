@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.gson.Gson;
-import io.bloomline.cli.simulator.Answer.Verdict;
 import java.io.IOException;
 import java.net.Socket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SimulatorServerTest {
     private static final String OWN_HOST = "Host: localhost\r\n";
     private static final String JSON = "Content-Type: application/json\r\n";
-    private static final String ADD_APPLE = "{'action':'add','tab':'a','key':'apple'}";
+    private static final String ADD_APPLE = request("'action':'add','key':'apple'");
 
     private static SimulatorServer server;
 
@@ -39,11 +37,6 @@ class SimulatorServerTest {
     @AfterAll
     static void stop() {
         server.close();
-    }
-
-    @BeforeEach
-    void startEmpty() throws IOException {
-        create("a");
     }
 
     @Test
@@ -81,10 +74,9 @@ class SimulatorServerTest {
                 OWN_HOST + "Origin: null\r\n",
                 "Host: localhost:8080\r\nOrigin: http://localhost:8081\r\n"
             })
-    void aForeignHostOrOriginIsRefusedAndChangesNothing(String headers) throws IOException {
+    void aForeignHostOrOriginIsRefused(String headers) throws IOException {
         assertThat(send("GET /", headers, "").status()).isEqualTo(403);
         assertThat(send("POST /api", headers + JSON, ADD_APPLE).status()).isEqualTo(403);
-        assertThat(verdictOnApple("a")).isEqualTo(Verdict.DEFINITELY_ABSENT);
     }
 
     @ParameterizedTest
@@ -103,30 +95,26 @@ class SimulatorServerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            'action':'create','layout':'classic','bits':2000000000,'hashes':3           | bits must be from 64 to 98304
-            'action':'create','layout':'classic','bits':1e30,'hashes':3                 | not the JSON expected
-            'action':'create','layout':'classic','bits':512,'hashes':33                 | hashes must be from 1 to 32
-            'action':'create','layout':'line','bits':262144,'hashes':6,'linesPerKey':1  | bits must be from 512 to 98304
-            'action':'create','layout':'line','bits':1000,'hashes':6,'linesPerKey':1    | bits must be a multiple of 512
-            'action':'create','layout':'line','bits':1024,'hashes':6,'linesPerKey':2    | hashes must be a multiple of 4
-            'action':'create','layout':'line','bits':1024,'hashes':6                    | linesPerKey must be from 1 to 4
-            'action':'create','layout':'round'                                          | layout must be line or classic
-            'action':'pour','count':2147483647                                          | count must be from 1 to 100000
-            'action':'pour','count':-1                                                  | count must be from 1 to 100000
-            'action':'add'                                                              | key is missing
-            'action':'add','key':'  '                                                   | type a key first
-            'action':'add','key':'\\ud800'                                              | surrogate
-            'action':'remove'                                                           | action must be
-            'action'                                                                    | not the JSON expected
+            'choice':{'layout':'CLASSIC','bits':'2000000000'}        | bits from 8 to 98,304
+            'choice':{'layout':'CLASSIC','bits':'512','hashes':33}   | hashes must be from 1 to 32
+            'choice':{'layout':'CLASSIC','bits':'512','hashes':1e30} | not the JSON expected
+            'choice':{'layout':'LINE','bits':'1024','hashes':6}      | linesPerKey must be from 1 to 4
+            'choice':{'layout':'ROUND','bits':'512'}                 | a known layout is missing
+            'additions':[null]                                       | an addition is missing
+            'additions':[{'poured':100000},{'key':'apple'}]          | at most 100,000 keys
+            'action':'pour','count':2147483647                       | count must be from 1 to 100000
+            'action':'pour','count':-1                               | count must be from 1 to 100000
+            'action':'add'                                           | key is missing
+            'action':'add','key':'  '                                | type a key first
+            'action':'add','key':'\\ud800'                           | surrogate
+            'action':'remove'                                        | action must be
+            'action'                                                 | not the JSON expected
             """)
-    void aBadRequestNamesItsCauseAndKeepsTheFilter(String fields, String cause) throws IOException {
-        call(ADD_APPLE);
-
-        Response response = call("{'tab':'a'," + fields + "}");
+    void aBadRequestNamesItsCause(String fields, String cause) throws IOException {
+        Response response = call(request(fields));
 
         assertThat(response.status()).isEqualTo(400);
         assertThat(response.body()).contains(cause);
-        assertThat(verdictOnApple("a")).isEqualTo(Verdict.PRESENT);
     }
 
     @Test
@@ -135,37 +123,26 @@ class SimulatorServerTest {
 
         assertThat(add(longest).reply().answer().key()).isEqualTo("🌸".repeat(Simulation.MAX_KEY_LENGTH));
         assertThat(add(longest + "x").body()).contains("length must be from 1 to 200");
-        assertThat(add("x".repeat(SimulatorServer.MAX_REQUEST_BYTES)).status()).isEqualTo(413);
+        assertThat(add("x".repeat(4 * SimulatorServer.MAX_REQUEST_BYTES)).status()).isEqualTo(413);
         assertThat(call("").body()).contains("empty");
     }
 
     @Test
-    void tabsAreApartAndTheLongestIdleIsDropped() throws IOException {
+    void aCallSeesOnlyTheKeysThatItBrings() throws IOException {
         call(ADD_APPLE);
-        for (int tab = 1; tab <= Api.MAX_TABS; tab++) {
-            create("tab" + tab);
-            assertThat(verdictOnApple("tab" + tab)).isEqualTo(Verdict.DEFINITELY_ABSENT);
-            assertThat(verdictOnApple("a")).isEqualTo(Verdict.PRESENT);
-        }
 
-        assertThat(call("{'action':'find','tab':'tab1'}").body()).contains("filter is gone");
-        assertThat(verdictOnApple("tab2")).isEqualTo(Verdict.DEFINITELY_ABSENT);
+        assertThat(call(request("'action':'replay'")).reply().state().keys()).isZero();
+        assertThat(call(request("'additions':[{'key':'pear'},{'poured':5}]")).reply().state().keys()).isEqualTo(6);
     }
 
-    private static void create(String tab) throws IOException {
-        call("{'action':'create','tab':'" + tab + "','layout':'line','bits':2048,'hashes':6,'linesPerKey':1}")
-                .reply();
+    /** A sound request, but for the fields given. Of two fields with one name, the later counts. */
+    private static String request(String fields) {
+        return "{'action':'replay','additions':[],'choice':{'layout':'LINE','bits':'2048','hashes':6,'linesPerKey':1},"
+                + fields + "}";
     }
 
     private static Response add(String key) throws IOException {
         return call(ADD_APPLE.replace("apple", key));
-    }
-
-    private static Verdict verdictOnApple(String tab) throws IOException {
-        return call("{'action':'lookup','tab':'" + tab + "','key':'apple'}")
-                .reply()
-                .answer()
-                .verdict();
     }
 
     private static Response call(String json) throws IOException {

@@ -2,16 +2,27 @@ package io.bloomline.cli.simulator;
 
 import java.io.File;
 import java.util.Arrays;
-import java.util.Map;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Starts the Chromium on the PATH. Naming both programs keeps Selenium from downloading its own. */
-final class Chromium {
-    private Chromium() {}
+/**
+ * The browsers on the PATH, started headless and unable to resolve any host name. Naming each browser and its driver
+ * keeps Selenium from downloading its own.
+ */
+enum Browser {
+    CHROMIUM,
+    FIREFOX;
 
-    static ChromeDriver start() {
+    RemoteWebDriver start() {
+        return this == CHROMIUM ? chromium() : firefox();
+    }
+
+    private static RemoteWebDriver chromium() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -23,15 +34,29 @@ final class Chromium {
                         "--disable-background-networking",
                         "--disable-component-update",
                         "--disable-sync",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+                .enableBiDi();
         if (System.getProperty("user.name").equals("root")) {
             // Chromium will not start as root with its sandbox.
             options.addArguments("--no-sandbox");
         }
-        options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL"));
         return new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(onPath("chromedriver"))
+                        .build(),
+                options);
+    }
+
+    private static RemoteWebDriver firefox() {
+        FirefoxOptions options = new FirefoxOptions()
+                .setBinary(onPath("firefox").toPath())
+                .addArguments("-headless")
+                .addPreference("network.dns.disabled", true)
+                .addPreference("network.proxy.type", 0)
+                .enableBiDi();
+        return new FirefoxDriver(
+                new GeckoDriverService.Builder()
+                        .usingDriverExecutable(onPath("geckodriver"))
                         .build(),
                 options);
     }
@@ -41,7 +66,6 @@ final class Chromium {
                 .map(folder -> new File(folder, program))
                 .filter(File::canExecute)
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException(
-                        program + " is not on the PATH: install Debian's chromium and chromium-driver"));
+                .orElseThrow(() -> new IllegalStateException(program + " is not on the PATH: see docs/simulator.md"));
     }
 }
