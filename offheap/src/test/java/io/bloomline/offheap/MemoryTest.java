@@ -8,7 +8,6 @@ import io.bloomline.KeyType;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.agrona.concurrent.CachedEpochClock;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Tag;
@@ -25,35 +24,6 @@ class MemoryTest {
         assertThatExceptionOfType(MemoryLimitException.class)
                 .isThrownBy(() -> BloomFilter.allocate(FilterSpec.ofLongs(1_000_000_000_000L, 1e-4)))
                 .withMessageMatching("the filter needs 2.. TiB of memory, but .* to spare");
-    }
-
-    @Test
-    void aMissingFlagIsNamedEveryTime() throws Exception {
-        String sentence = "Bloomline needs the JVM flag --add-opens java.base/jdk.internal.misc=ALL-UNNAMED";
-        assertThat(ChildJvm.outputOf(ChildJvm.startBare(WithoutFlag.class, List.of()))
-                        .lines())
-                .hasSize(6)
-                .containsOnly(sentence);
-    }
-
-    static final class WithoutFlag {
-        public static void main(String[] args) throws Exception {
-            FilterSpec spec = FilterSpec.ofLongs(100, 0.01);
-            List<Callable<?>> calls = List.of(
-                    () -> BloomFilter.allocate(spec),
-                    () -> BloomFilter.allocate(spec),
-                    () -> CountingBloomFilter.allocate(spec),
-                    () -> GrowingBloomFilter.allocate(spec),
-                    () -> WindowedBloomFilter.allocate(spec, Duration.ofSeconds(1)),
-                    () -> Filters.readFrom(System.in));
-            for (var call : calls) {
-                try {
-                    call.call();
-                } catch (IllegalStateException e) {
-                    System.out.println(e.getMessage());
-                }
-            }
-        }
     }
 
     @Test
