@@ -13,11 +13,6 @@
   <name>Bloomline offheap</name>
   <description>Off-heap Bloom filters and their files</description>
 
-  <properties>
-    <!-- The vector stage needs an incubator module, whose superclasses release mode hides. -->
-    <maven.compiler.release/>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.bloomline</groupId>
@@ -28,79 +23,11 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <source>17</source>
-          <target>17</target>
-          <compilerArgs>
-            <arg>--add-modules=jdk.incubator.vector</arg>
-            <arg>--add-reads=io.bloomline.offheap=jdk.incubator.vector</arg>
-            <arg>-Xlint:-options,-module</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
-        <!-- The old jars that ClassPathTest runs against. -->
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>process-test-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <outputDirectory>${project.build.directory}/old-agrona</outputDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.agrona</groupId>
-                  <artifactId>agrona</artifactId>
-                  <version>1.23.1</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.agrona</groupId>
-                  <artifactId>agrona</artifactId>
-                  <version>2.0.1</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.agrona</groupId>
-                  <artifactId>agrona</artifactId>
-                  <version>2.1.0</version>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <release>17</release>
-        </configuration>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- javac 17 cannot be told not to warn of an incubator module, so -Werror has to pass over its one user. -->
-      <id>typecheck</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <release>17</release>
-              <excludes>
-                <exclude>**/VectorStageMath.java</exclude>
-              </excludes>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

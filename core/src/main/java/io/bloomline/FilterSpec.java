@@ -1,6 +1,6 @@
 package io.bloomline;
 
-import io.bloomline.sizing.Plan;
+import io.bloomline.layout.ClassicLayout;
 
 /**
  * An immutable description of a filter: its keys, hash and geometry. It owns no memory, so it can answer questions
@@ -35,7 +35,16 @@ public sealed interface FilterSpec permits Plan {
      * @param hashes from 1 to 64
      */
     static FilterSpec classic(KeyType keyType, long bits, int hashes) {
-        return Plan.classic(keyType, bits, hashes);
+        return Plan.classic(keyType, new ClassicLayout(bits, hashes));
+    }
+
+    /**
+     * Reads what {@link #toBytes} wrote.
+     *
+     * @throws IllegalArgumentException if the bytes are no spec that this release knows
+     */
+    static FilterSpec fromBytes(byte[] bytes) {
+        return SpecBytes.decode(bytes);
     }
 
     /** Returns this spec with another hash seed. The default is 0. */
@@ -46,9 +55,25 @@ public sealed interface FilterSpec permits Plan {
 
     /**
      * Returns this spec planned within 1.07 times a classic filter's memory rather than 1.2, for which a key may touch
-     * more cache lines. A classic spec is returned as it is.
+     * more cache lines. This undoes {@link #fast}. A classic spec is returned as it is.
      */
     FilterSpec compact();
+
+    /**
+     * Returns this spec planned for speed, in at most 1.7 times a classic filter's memory, and 1.25 times at a rate of
+     * 1%. A key then takes one word in each of its cache lines: one in all, down to a rate of about 1e-3. Byte keys
+     * with the default hash get {@link HashAlgorithm#RAPID_64} instead. This undoes {@link #compact}. A classic spec
+     * is returned as it is.
+     */
+    FilterSpec fast();
+
+    /**
+     * Returns this spec with the bytes of the letters A to Z read as a to z, in every form of byte key. That suits host
+     * names, e-mail addresses and hex digests, but not binary keys. Files record it, so every reader folds alike.
+     *
+     * @throws IllegalArgumentException if the spec is for long keys
+     */
+    FilterSpec ignoringCase();
 
     /** The type of key that the filter takes. */
     KeyType keyType();
@@ -68,6 +93,15 @@ public sealed interface FilterSpec permits Plan {
     /** Whether this is the textbook layout rather than the cache-line layout. */
     boolean isClassic();
 
+    /** Whether the spec is {@link #compact}. */
+    boolean isCompact();
+
+    /** Whether the spec is {@link #fast}. */
+    boolean isFast();
+
+    /** Whether the spec is {@link #ignoringCase}. */
+    boolean ignoresCase();
+
     /** The length of a plain filter's bit array. */
     long bits();
 
@@ -82,4 +116,10 @@ public sealed interface FilterSpec permits Plan {
 
     /** The expected rate of a plain filter that holds this many distinct keys. */
     double falsePositiveRateAt(long keys);
+
+    /** Returns what hashes keys as this spec's filters do. */
+    KeyHasher hasher();
+
+    /** Returns the spec with its geometry as a few bytes, from which another JVM gets a filter with the same bits. */
+    byte[] toBytes();
 }

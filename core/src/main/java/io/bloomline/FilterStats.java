@@ -1,5 +1,7 @@
 package io.bloomline;
 
+import java.util.Locale;
+
 /**
  * What a filter's bits say about it. Nothing here comes from a counter, so the figures hold after a load, a merge or
  * another process's adds. Adds that run during the scan may or may not be reflected.
@@ -21,5 +23,14 @@ public record FilterStats(
     /** The share of bits that are set, from 0 to 1. */
     public double fillRatio() {
         return totalBits == 0 ? 0 : (double) setBits / totalBits;
+    }
+
+    /** A size as a person would say it, such as "1.5 MiB". */
+    public static String describeSize(long bytes) {
+        if (bytes < 1024) {
+            return bytes + " bytes";
+        }
+        int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10;
+        return String.format(Locale.ROOT, "%.1f %siB", bytes / Math.pow(1024, unit), "KMGTPE".charAt(unit - 1));
     }
 }

@@ -1,16 +1,18 @@
 package io.bloomline;
 
-import io.bloomline.hash.HashedBatch;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 
 /**
- * A reusable run of text or byte keys for the batch calls, from {@link MembershipQuery#newBatch}. A key is hashed as it
- * is appended, so its source may be reused at once. The batch suits every filter with the same hash and seed.
+ * A reusable run of keys for the batch calls, from {@link MembershipQuery#newBatch}. A key is hashed as it
+ * is appended, so its source may be reused at once. The batch suits every filter that hashes alike.
  *
  * <p>One thread fills a batch at a time. Appending to a full batch throws {@link IllegalStateException}.
  */
-public sealed interface KeyBatch permits HashedBatch {
+public interface KeyBatch {
+    /** Appends a long key. */
+    KeyBatch add(long key);
+
     /** Appends the text's UTF-8 bytes. */
     KeyBatch add(CharSequence key);
 
@@ -28,6 +30,15 @@ public sealed interface KeyBatch permits HashedBatch {
 
     /** Appends the 16 big-endian bytes of the pair. */
     KeyBatch add(long high, long low);
+
+    /** Appends the key's fields as they are now. */
+    KeyBatch add(Key key);
+
+    /**
+     * Appends a key that is already hashed. The hash must come from the {@link FilterSpec#hasher() hasher} of the
+     * filter's spec, which nothing can check: with any other, the filter will not find the key itself.
+     */
+    KeyBatch addHash(long hash);
 
     /** The number of keys appended since the last {@link #clear()}. */
     int size();

@@ -37,6 +37,11 @@ public interface MembershipFilter extends MembershipQuery {
     /** Adds the 16 big-endian bytes of the pair, and returns whether they are new. */
     boolean add(long high, long low);
 
+    /** Adds a key of one or more fields, and returns whether it is new. */
+    default boolean add(Key key) {
+        return spec().keyType() == KeyType.LONG ? add(key.onlyLong()) : add(key.bytes(), 0, key.length());
+    }
+
     /**
      * Adds a range of long keys, with the results of single adds in index order. The arguments are checked before any
      * key is added.
@@ -46,7 +51,7 @@ public interface MembershipFilter extends MembershipQuery {
      */
     int addAll(long[] keys, int offset, int length, boolean @Nullable [] isNew);
 
-    /** Adds a batch of byte keys as {@link #addAll(long[], int, int, boolean[])} does, and leaves the batch as it is. */
+    /** Adds a batch of keys as {@link #addAll(long[], int, int, boolean[])} does, and leaves the batch as it is. */
     int addAll(KeyBatch keys, boolean @Nullable [] isNew);
 
     /**
@@ -59,4 +64,17 @@ public interface MembershipFilter extends MembershipQuery {
 
     /** Writes the bytes that {@link #save} would, and flushes the stream without closing it. */
     void writeTo(OutputStream out) throws IOException;
+
+    /** The number of bytes that {@link #writeTo} would write now. Every Bloomline filter can tell. */
+    default long savedSizeInBytes() {
+        throw new UnsupportedOperationException(getClass().getName() + " cannot tell its saved size");
+    }
+
+    /**
+     * Removes every key, as every Bloomline filter can. This is not atomic: an add that races with it may or may not
+     * survive.
+     */
+    default void clear() {
+        throw new UnsupportedOperationException(getClass().getName() + " cannot be cleared");
+    }
 }

@@ -8,7 +8,7 @@ import org.agrona.DirectBuffer;
  * that this is a false positive.
  *
  * <p>Any number of threads may call any method. Lookups are wait-free unless the filter's class says otherwise, and do
- * not allocate, apart from a scratch area for each thread that grows to the longest text it has had to encode.
+ * not allocate, apart from a few kilobytes of scratch for each call in progress, which later calls use again.
  *
  * <p>A key of the wrong {@link KeyType} throws {@link IllegalArgumentException}, a range outside its array or buffer
  * {@link IndexOutOfBoundsException}, and a call on a closed filter {@link IllegalStateException}.
@@ -35,6 +35,13 @@ public interface MembershipQuery extends AutoCloseable {
     /** Looks up the 16 big-endian bytes of the pair, such as a UUID's halves. This is a byte key. */
     boolean mightContain(long high, long low);
 
+    /** Looks up a key of one or more fields. */
+    default boolean mightContain(Key key) {
+        return spec().keyType() == KeyType.LONG
+                ? mightContain(key.onlyLong())
+                : mightContain(key.bytes(), 0, key.length());
+    }
+
     /**
      * Looks up a range of long keys, overlapping their cache misses.
      *
@@ -44,15 +51,20 @@ public interface MembershipQuery extends AutoCloseable {
     int mightContainAll(long[] keys, int offset, int length, boolean[] found);
 
     /**
-     * Looks up a batch of byte keys, and leaves the batch as it is.
+     * Looks up a batch of keys, and leaves the batch as it is.
      *
      * @param found receives the answers from index 0
      * @return the number of keys found
      */
     int mightContainAll(KeyBatch keys, boolean[] found);
 
-    /** Returns an empty batch for this filter's byte keys. A few hundred keys are enough for full speed. */
+    /** Returns an empty batch for this filter's keys. A few hundred keys are enough for full speed. */
     KeyBatch newBatch(int capacity);
+
+    /** Returns an empty key, to be filled and used again and again, with this filter or any other. */
+    default Key newKey() {
+        return new Key();
+    }
 
     /** The spec that the filter was made from. */
     FilterSpec spec();
@@ -70,7 +82,7 @@ public interface MembershipQuery extends AutoCloseable {
     boolean openedUnsealed();
 
     /**
-     * Lets go of the filter's memory. Calls that race with this give a right answer or throw {@link
+     * Gives the filter's memory back. Calls that race with this give a right answer or throw {@link
      * IllegalStateException}. Closing twice is harmless.
      */
     @Override

@@ -5,29 +5,44 @@ import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the UTF-8 bytes of an ASCII string without a copy: the JVM already stores it one byte to a character. */
+/** Finds the UTF-8 bytes of ASCII text without a copy: the JVM already stores such text one byte to a character. */
 final class AsciiStrings {
     private static final long HIGH_BITS = 0x8080808080808080L;
     private static final long NOT_FOUND = -1;
-    private static final long VALUE_OFFSET = findValueField();
+    private static final byte ONE_BYTE_CODER = 0;
+    private static final long STRING_VALUE = findField(String.class, "value", byte[].class);
+    private static final long BUILDER_VALUE = findField(StringBuilder.class.getSuperclass(), "value", byte[].class);
+    private static final long BUILDER_CODER = findField(StringBuilder.class.getSuperclass(), "coder", byte.class);
 
     private AsciiStrings() {}
 
     /** Returns the string's own array, which must not be changed, or null if that array is not its UTF-8 form. */
     static byte @Nullable [] bytesOf(String text) {
-        if (VALUE_OFFSET == NOT_FOUND) {
+        if (STRING_VALUE == NOT_FOUND) {
             return null;
         }
-        byte[] bytes = (byte[]) UnsafeApi.getReference(text, VALUE_OFFSET);
-        return bytes.length == text.length() && isAscii(bytes) ? bytes : null;
+        byte[] bytes = (byte[]) UnsafeApi.getReference(text, STRING_VALUE);
+        return bytes.length == text.length() && isAscii(bytes, bytes.length) ? bytes : null;
     }
 
-    private static boolean isAscii(byte[] bytes) {
+    /** As {@link #bytesOf(String)}, for the first {@code length} characters. The array may be longer. */
+    static byte @Nullable [] bytesOf(StringBuilder text, int length) {
+        if (BUILDER_VALUE == NOT_FOUND
+                || BUILDER_CODER == NOT_FOUND
+                || UnsafeApi.getByte(text, BUILDER_CODER) != ONE_BYTE_CODER) {
+            return null;
+        }
+        byte[] bytes = (byte[]) UnsafeApi.getReference(text, BUILDER_VALUE);
+        // A builder that another thread is changing can hold any length, which must not take a read out of bounds.
+        return length >= 0 && length <= bytes.length && isAscii(bytes, length) ? bytes : null;
+    }
+
+    private static boolean isAscii(byte[] bytes, int length) {
         long seen = 0;
-        int last = bytes.length - Long.BYTES;
+        int last = length - Long.BYTES;
         if (last < 0) {
-            for (byte next : bytes) {
-                seen |= next;
+            for (int i = 0; i < length; i++) {
+                seen |= bytes[i];
             }
         } else {
             // Overlapping reads cover 32 bytes with no branch on the length, which varies too much to predict.
@@ -46,10 +61,10 @@ final class AsciiStrings {
         return UnsafeApi.getLongUnaligned(bytes, ARRAY_BASE_OFFSET + index);
     }
 
-    private static long findValueField() {
+    private static long findField(Class<?> owner, String name, Class<?> type) {
         try {
-            var field = String.class.getDeclaredField("value");
-            return field.getType() == byte[].class ? UnsafeApi.objectFieldOffset(field) : NOT_FOUND;
+            var field = owner.getDeclaredField(name);
+            return field.getType() == type ? UnsafeApi.objectFieldOffset(field) : NOT_FOUND;
         } catch (NoSuchFieldException e) {
             return NOT_FOUND;
         }

@@ -25,4 +25,9 @@ public final class Mixer {
         long x = (hash + GOLDEN) * FIRST_MULTIPLIER;
         return x ^ (x >>> 32);
     }
+
+    /** Maps a hash evenly onto 0 to {@code range - 1}, by its upper 63 bits. */
+    public static long scale(long hash, long range) {
+        return Math.multiplyHigh(hash >>> 1, range << 1);
+    }
 }

@@ -6,7 +6,7 @@ import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets the hash library read a byte array, or native memory when the array is null. The library's own accessors go
+ * Lets zero-allocation-hashing read a byte array, or native memory when the array is null. The library's own accessors go
  * through {@code sun.misc.Unsafe}, which warns on JDK 25. Every key form uses this one class, so the library's calls to
  * it stay monomorphic. The caller checks bounds.
  */

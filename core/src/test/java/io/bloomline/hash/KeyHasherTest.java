@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.HashAlgorithm;
+import io.bloomline.KeyHasher;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class KeyHasherTest {
     private static final FilterSpec BYTES = FilterSpec.ofBytes(1, 0.5);
-    private static final KeyHasher HASHER = new KeyHasher(BYTES);
+    private static final KeyHasher HASHER = BYTES.hasher();
 
     @Test
     void theDefaultIsXxh64WithSeedZero() {
@@ -61,9 +62,12 @@ class KeyHasherTest {
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .putLong(0x0102030405060708L)
                     .array();
-            assertThat(new KeyHasher(FilterSpec.ofLongs(1, 0.5).withHash(hash).withSeed(seed))
+            assertThat(FilterSpec.ofLongs(1, 0.5)
+                            .withHash(hash)
+                            .withSeed(seed)
+                            .hasher()
                             .hash(0x0102030405060708L))
-                    .isEqualTo(new KeyHasher(BYTES.withHash(hash).withSeed(seed)).hash(bytes));
+                    .isEqualTo(BYTES.withHash(hash).withSeed(seed).hasher().hash(bytes));
         }
     }
 

@@ -1,80 +1,101 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
+import io.bloomline.batch.Stage;
+import io.bloomline.layout.Census;
+import io.bloomline.layout.Kernel;
 import io.bloomline.offheap.file.Header;
 import io.bloomline.offheap.file.SnapshotWriter;
-import io.bloomline.offheap.kernel.Census;
-import io.bloomline.offheap.kernel.Kernel;
-import io.bloomline.offheap.kernel.LineKernel;
-import io.bloomline.sizing.Plan;
+import io.bloomline.offheap.memory.Memory;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** A filter over one fixed array. */
-abstract class ArrayFilter extends HashingFilter {
-    final Header header;
-
+/**
+ * A filter over one fixed array. Closing gives the array's pages back at once, and they then read as zeros. So every
+ * call checks, after its last access, that the filter is still open.
+ */
+abstract class ArrayFilter<K extends Kernel> extends HashingFilter {
     /**
-     * Null once closed. A call that read it earlier keeps the memory alive by holding it. The volatile read also keeps
-     * the kernel's plain loads from being hoisted out of a caller's loop, where they would never see another's add.
+     * Null once closed. A call that read it earlier keeps the array's addresses valid by holding it. The volatile read
+     * also keeps the kernel's plain loads from being hoisted out of a caller's loop, where they would miss later adds.
      */
-    private volatile @Nullable Kernel kernel;
+    private volatile @Nullable K kernel;
 
-    /** The same kernel where it is direct, so that the common case needs no virtual call and no test of its shape. */
-    private volatile @Nullable LineKernel direct;
-
-    ArrayFilter(Header header, Kernel kernel, boolean openedUnsealed) {
-        super(header.spec(), openedUnsealed);
-        this.header = header;
+    ArrayFilter(FilterSpec spec, K kernel, boolean openedUnsealed) {
+        super(spec, openedUnsealed);
         this.kernel = kernel;
-        this.direct = kernel instanceof LineKernel lines && lines.isDirect() ? lines : null;
     }
 
-    final Kernel kernel() {
-        Kernel open = kernel;
+    /** What a file would say about this filter. */
+    abstract Header header();
+
+    final K kernel() {
+        K open = kernel;
         if (open == null) {
-            throw closed();
+            throw Closed.exception();
         }
         return open;
     }
 
-    @Override
-    final boolean containsHash(long hash) {
-        LineKernel lines = direct;
-        return lines != null ? lines.containsDirect(hash) : kernel().contains(hash);
+    final Memory memory() {
+        return (Memory) kernel().region();
+    }
+
+    /** Throws if the filter closed under the accesses just made. The fence keeps them from drifting past the check. */
+    final void requireStillOpen() {
+        VarHandle.acquireFence();
+        kernel();
     }
 
     @Override
-    final int containsHashes(long[] hashes, int from, int count, boolean[] found, int at) {
-        return kernel().containsAll(hashes, from, count, found, at);
+    final boolean containsHash(long hash) {
+        boolean present = kernel().contains(hash);
+        requireStillOpen();
+        return present;
+    }
+
+    @Override
+    final int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
+        int trues = kernel().containsAll(hashes, from, count, found, at, stage);
+        requireStillOpen();
+        return trues;
     }
 
     @Override
     boolean addHash(long hash) {
-        LineKernel lines = direct;
-        return lines != null ? lines.addDirect(hash) : kernel().add(hash);
+        boolean won = kernel().add(hash);
+        requireStillOpen();
+        return won;
     }
 
     @Override
-    int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at) {
-        return kernel().addAll(hashes, from, count, isNew, at);
+    int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
+        int trues = kernel().addAll(hashes, from, count, isNew, at, stage);
+        requireStillOpen();
+        return trues;
     }
 
     @Override
     final FilterStats stats(long maxLines) {
-        return statsOf(plan, kernel().census(maxLines), header.bodyBytes());
+        K open = kernel();
+        Census census = open.census(maxLines);
+        requireStillOpen();
+        return Specs.arrayStats(spec, census, open.layout().sizeInBytes());
     }
 
-    static FilterStats statsOf(Plan plan, Census census, long sizeInBytes) {
-        // A full array caps the estimate, which in a tiny filter can stay near the capacity.
-        boolean saturated = census.setBits() >= census.totalBits() && plan.falsePositiveRate() < 0.9;
-        return census.toStats(plan.hash(), saturated || census.exceeds(plan.expectedKeys()), sizeInBytes);
+    @Override
+    public long savedSizeInBytes() {
+        return header().fileBytes();
     }
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        SnapshotWriter.writeArray(out, header, kernel().memory());
+        SnapshotWriter.writeArray(out, header(), memory());
     }
 
     @Override
@@ -84,11 +105,10 @@ abstract class ArrayFilter extends HashingFilter {
 
     @Override
     public synchronized void close() {
-        Kernel open = kernel;
+        K open = kernel;
         kernel = null;
-        direct = null;
         if (open != null) {
-            open.memory().abandon();
+            ((Memory) open.region()).release();
         }
     }
 }

@@ -3,23 +3,25 @@ package io.bloomline.offheap;
 import io.bloomline.FilterSpec;
 import io.bloomline.MembershipQuery;
 import io.bloomline.hash.Platform;
+import io.bloomline.layout.BitKernel;
+import io.bloomline.layout.BitSets;
+import io.bloomline.layout.Layout;
+import io.bloomline.layout.Region;
 import io.bloomline.offheap.file.FilterKind;
 import io.bloomline.offheap.file.Header;
 import io.bloomline.offheap.file.MappedFile;
 import io.bloomline.offheap.file.Snapshot;
 import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.offheap.kernel.BitSets;
-import io.bloomline.offheap.kernel.Kernel;
 import io.bloomline.offheap.memory.Memory;
-import io.bloomline.sizing.Plan;
+import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Bloom filter of fixed size, in private memory or in a file that processes share.
@@ -36,23 +38,31 @@ import org.jspecify.annotations.Nullable;
  * changes. Methods that read a file throw {@link FilterFormatException} if it is not a whole, undamaged plain filter,
  * and methods that take memory throw {@link MemoryLimitException} if the machine lacks it.
  */
-public final class BloomFilter extends ArrayFilter {
-    private final boolean mapped;
-
-    /** Dropped on closing, so that a closed filter does not keep its mapping alive. */
-    private volatile @Nullable MappedFile file;
-
-    private BloomFilter(Header header, Memory bits, boolean openedUnsealed, @Nullable MappedFile file) {
-        super(header, Kernel.of(header.spec().layout(), bits), openedUnsealed);
-        this.mapped = file != null;
-        this.file = file;
+public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBloomFilter, SingleWriterBloomFilter {
+    BloomFilter(FilterSpec spec, Memory bits, boolean openedUnsealed) {
+        super(spec, Specs.layout(spec).kernel(bits), openedUnsealed);
     }
 
-    /** Creates an empty filter in private memory. */
+    /** Creates an empty filter in private memory, for any number of threads. It takes {@code spec.sizeInBytes()}. */
     public static BloomFilter allocate(FilterSpec spec) {
+        return new BloomFilter(spec, emptyBits(spec), false);
+    }
+
+    /**
+     * Creates an empty filter in private memory that one thread writes at a time, which spares each add its
+     * compare-and-swap. It gets the same bits as one from {@link #allocate}, and any thread may look keys up or save it.
+     *
+     * <p>The first thread to add, clear, unite or intersect becomes the writer, until it calls {@link #releaseWriter}
+     * or ends. Meanwhile such a call from another thread throws {@link IllegalStateException}, and changes nothing.
+     */
+    public static BloomFilter allocateSingleWriter(FilterSpec spec) {
+        return new SingleWriterBloomFilter(spec, emptyBits(spec));
+    }
+
+    private static Memory emptyBits(FilterSpec spec) {
         Platform.require();
-        Header header = Header.ofPlain(Plan.of(spec));
-        return new BloomFilter(header, Memory.allocateZeroed(header.bodyBytes()), false, null);
+        return PrivateMemory.ALLOCATOR.zeroed(
+                Objects.requireNonNull(spec, "spec").sizeInBytes());
     }
 
     /** Reads and verifies a file into private memory. Later adds do not reach the file. */
@@ -73,7 +83,7 @@ public final class BloomFilter extends ArrayFilter {
      */
     public static BloomFilter openOrCreate(Path file, FilterSpec spec) throws IOException {
         Platform.require();
-        return of(MappedFile.openOrCreate(file, Plan.of(spec)));
+        return new MappedBloomFilter(MappedFile.openOrCreate(file, Objects.requireNonNull(spec, "spec")));
     }
 
     /**
@@ -81,7 +91,7 @@ public final class BloomFilter extends ArrayFilter {
      * add that has returned survives the death of the process. Nothing may truncate the file while it is mapped.
      */
     public static BloomFilter openReadWrite(Path file) throws IOException {
-        return of(MappedFile.open(file, null));
+        return new MappedBloomFilter(MappedFile.open(file, null));
     }
 
     /** Verifies a file and maps it for lookups, which see writers' adds at once. Nothing may truncate the file. */
@@ -95,57 +105,41 @@ public final class BloomFilter extends ArrayFilter {
     }
 
     static BloomFilter of(Snapshot snapshot) {
-        return new BloomFilter(snapshot.header(), snapshot.bits(), snapshot.unsealed(), null);
-    }
-
-    private static BloomFilter of(MappedFile.Opened opened) {
-        Snapshot snapshot = opened.snapshot();
-        return new BloomFilter(snapshot.header(), snapshot.bits(), snapshot.unsealed(), opened.file());
+        return new BloomFilter(snapshot.header().spec(), snapshot.bits(), snapshot.unsealed());
     }
 
     @Override
-    boolean addHash(long hash) {
-        return mapped ? addToFile(hash) : super.addHash(hash);
+    final Header header() {
+        return Header.ofPlain(spec);
     }
 
-    private boolean addToFile(long hash) {
-        MappedFile open = file();
-        int ticket = open.beginWrite();
-        try {
-            return super.addHash(hash);
-        } finally {
-            open.endWrite(ticket);
-        }
-    }
+    /**
+     * Gives up the writer's role in a filter from {@link #allocateSingleWriter}, so that the next thread to add takes
+     * it. Other filters have no such role, and ignore this call.
+     *
+     * @throws IllegalStateException if another thread is the writer
+     */
+    public void releaseWriter() {}
 
     @Override
-    int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at) {
-        if (!mapped) {
-            return kernel().addAll(hashes, from, count, isNew, at);
-        }
-        MappedFile open = file();
-        int ticket = open.beginWrite();
-        try {
-            return kernel().addAll(hashes, from, count, isNew, at);
-        } finally {
-            open.endWrite(ticket);
-        }
-    }
-
-    /** Removes every key. This is not atomic: an add that races with it may or may not survive. */
     public void clear() {
-        rewrite(bits -> bits.zero(0, header.bodyBytes()));
+        rewrite(bits -> bits.zero(0, spec.sizeInBytes()));
     }
 
-    /** Returns a filter in private memory that holds every add that had returned before this call. */
+    /** Returns a filter in private memory, for any number of threads, with every add that had returned by now. */
     public BloomFilter copy() {
-        return new BloomFilter(header, kernel().memory().copy(header.bodyBytes()), openedUnsealed(), null);
+        return new BloomFilter(spec, PrivateMemory.ALLOCATOR.copyOf(memory(), spec.sizeInBytes()), openedUnsealed());
     }
 
     /** Adds all of the other filter's keys. Adds and lookups may run on both meanwhile. */
     public void unionWith(MembershipQuery other) {
         Memory source = bitsOf(other);
-        rewrite(bits -> BitSets.unite(bits, source, header.bodyBytes()));
+        rewrite(bits -> unite(bits, source));
+        source.requireUnreleased();
+    }
+
+    void unite(Memory bits, Memory source) {
+        BitSets.unite(bits, source, spec.sizeInBytes());
     }
 
     /**
@@ -154,37 +148,36 @@ public final class BloomFilter extends ArrayFilter {
      */
     public void intersectWith(MembershipQuery other) {
         Memory source = bitsOf(other);
-        rewrite(bits -> BitSets.intersect(bits, source, header.bodyBytes()));
+        rewrite(bits -> BitSets.intersect(bits, source, spec.sizeInBytes(), source::requireUnreleased));
     }
 
     /** Whether the other filter finds every key that this one finds. */
     public boolean isSubsetOf(MembershipQuery other) {
-        return BitSets.isSubset(kernel().memory(), bitsOf(other), header.bodyBytes());
+        return compare(other, BitSets::isSubset);
     }
 
     /** Whether the two filters have the same bits. */
     public boolean contentEquals(MembershipQuery other) {
-        return BitSets.areEqual(kernel().memory(), bitsOf(other), header.bodyBytes());
+        return compare(other, BitSets::areEqual);
     }
 
     /** Estimates the distinct keys that either filter holds. */
     public long estimateUnionSize(MembershipQuery other) {
-        return Math.round(
-                plan.layout().keysAt(BitSets.countUnion(kernel().memory(), bitsOf(other), header.bodyBytes())));
+        long setBits = compare(other, BitSets::countUnion);
+        return Math.round(kernel().layout().keysAt(setBits));
     }
 
     /** Estimates the distinct keys that both filters hold. The error scales with the union, not with the result. */
     public long estimateIntersectionSize(MembershipQuery other) {
-        BitSets.Overlap bits = BitSets.overlap(kernel().memory(), bitsOf(other), header.bodyBytes());
-        double common = plan.layout().keysAt(bits.first())
-                + plan.layout().keysAt(bits.second())
-                - plan.layout().keysAt(bits.either());
+        BitSets.Overlap bits = compare(other, BitSets::overlap);
+        Layout layout = kernel().layout();
+        double common = layout.keysAt(bits.first()) + layout.keysAt(bits.second()) - layout.keysAt(bits.either());
         return Math.max(0, Math.round(common));
     }
 
     /** Streams the bit array as the characters 0 and 1, bit 0 first, with no separator. */
     public void dumpBits(Appendable out) throws IOException {
-        BitSets.dump(kernel().memory(), plan.bits(), out);
+        BitSets.dump(memory(), spec.bits(), out, this::requireStillOpen);
     }
 
     /**
@@ -193,14 +186,7 @@ public final class BloomFilter extends ArrayFilter {
      * @throws IllegalStateException if the filter is in private memory, where {@link #save} is the way to keep it
      */
     public void force() throws IOException {
-        if (!mapped) {
-            throw new IllegalStateException("this filter is in private memory and has no file to force: use save");
-        }
-        try {
-            file().force();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+        throw new IllegalStateException("this filter is in private memory and has no file to force: use save");
     }
 
     /**
@@ -210,40 +196,24 @@ public final class BloomFilter extends ArrayFilter {
      * @throws UncheckedIOException if the file could not be forced; the filter is closed all the same
      */
     @Override
-    public synchronized void close() {
-        MappedFile open = file;
-        file = null;
-        try {
-            if (open != null) {
-                open.close();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } finally {
-            super.close();
-        }
+    public void close() {
+        super.close();
     }
 
-    private void rewrite(Consumer<Memory> change) {
-        MappedFile open = mapped ? file() : null;
-        int ticket = open == null ? 0 : open.beginWrite();
-        try {
-            change.accept(kernel().memory());
-            // Plain stores must be visible before this returns, and before the seal is read again.
-            VarHandle.fullFence();
-        } finally {
-            if (open != null) {
-                open.endWrite(ticket);
-            }
-        }
+    /** Makes a change to the whole array. */
+    void rewrite(Consumer<Memory> change) {
+        change.accept(memory());
+        // Plain stores must be visible to every thread before this returns.
+        VarHandle.fullFence();
+        requireStillOpen();
     }
 
-    private MappedFile file() {
-        MappedFile open = file;
-        if (open == null) {
-            throw closed();
-        }
-        return open;
+    private <T> T compare(MembershipQuery other, Comparison<T> comparison) {
+        Memory theirs = bitsOf(other);
+        T result = comparison.of(memory(), theirs, spec.sizeInBytes());
+        theirs.requireUnreleased();
+        requireStillOpen();
+        return result;
     }
 
     private Memory bitsOf(MembershipQuery other) {
@@ -252,10 +222,14 @@ public final class BloomFilter extends ArrayFilter {
             throw new IllegalArgumentException("set operations take a plain BloomFilter, not a "
                     + other.getClass().getSimpleName());
         }
-        List<String> differences = plan.positionDifferences(filter.plan);
+        List<String> differences = Specs.positionDifferences(spec, filter.spec);
         if (!differences.isEmpty()) {
             throw new IllegalArgumentException("the filters are incompatible: " + String.join(", ", differences));
         }
-        return filter.kernel().memory();
+        return filter.memory();
+    }
+
+    private interface Comparison<T> {
+        T of(Region mine, Region theirs, long bytes);
     }
 }

@@ -1,8 +1,9 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterSpec;
+import io.bloomline.batch.Stage;
 import io.bloomline.offheap.chain.Chain;
 import io.bloomline.offheap.file.SnapshotWriter;
-import io.bloomline.sizing.Plan;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -13,7 +14,7 @@ abstract class ChainFilter extends HashingFilter {
     /** Zero for a filter that never forgets. */
     final long windowMillis;
 
-    ChainFilter(Plan plan, Chain chain, long windowMillis) {
+    ChainFilter(FilterSpec plan, Chain chain, long windowMillis) {
         super(plan, false);
         this.chain = chain;
         this.windowMillis = windowMillis;
@@ -27,8 +28,8 @@ abstract class ChainFilter extends HashingFilter {
     }
 
     @Override
-    final int containsHashes(long[] hashes, int from, int count, boolean[] found, int at) {
-        return chain.containsAll(hashes, from, count, found, at, now());
+    final int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
+        return chain.containsAll(hashes, from, count, found, at, stage, now());
     }
 
     @Override
@@ -37,13 +38,13 @@ abstract class ChainFilter extends HashingFilter {
     }
 
     @Override
-    final int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at) {
-        return chain.addAll(hashes, from, count, isNew, at, now());
+    final int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
+        return chain.addAll(hashes, from, count, isNew, at, stage, now());
     }
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        chain.read(now(), live -> SnapshotWriter.writeChain(out, plan, chain.ceiling(), windowMillis, live));
+        chain.read(now(), live -> SnapshotWriter.writeChain(out, spec, chain.ceiling(), windowMillis, live));
     }
 
     @Override

@@ -2,14 +2,14 @@ package io.bloomline.offheap;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.hash.Platform;
+import io.bloomline.layout.CounterLayout;
+import io.bloomline.layout.CountingKernel;
 import io.bloomline.offheap.file.FilterKind;
 import io.bloomline.offheap.file.Header;
 import io.bloomline.offheap.file.Snapshot;
 import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.offheap.kernel.CountingKernel;
 import io.bloomline.offheap.memory.Memory;
-import io.bloomline.sizing.Plan;
-import io.bloomline.sizing.Planner;
+import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -28,9 +28,14 @@ import org.agrona.DirectBuffer;
  * <p>Two guarantees differ from those of the other filters. A key is found only while its adds outnumber its removes.
  * And at most one racing add wins only while no remove runs, since a remove can make a key new again.
  */
-public final class CountingBloomFilter extends ArrayFilter {
+public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
     private CountingBloomFilter(Header header, Memory counters) {
-        super(header, new CountingKernel(Objects.requireNonNull(header.counters()), counters), false);
+        super(header.spec(), Objects.requireNonNull(header.counters()).kernel(counters), false);
+    }
+
+    @Override
+    Header header() {
+        return Header.ofCounting(spec, (CounterLayout) kernel().layout());
     }
 
     /**
@@ -41,8 +46,7 @@ public final class CountingBloomFilter extends ArrayFilter {
      */
     public static CountingBloomFilter allocate(FilterSpec spec) {
         Platform.require();
-        Plan plan = Plan.of(spec);
-        Header header = Header.ofCounting(plan, Planner.planCounters(plan));
+        Header header = Header.ofCounting(spec, Specs.counters(spec));
         return new CountingBloomFilter(header, Memory.allocateZeroed(header.bodyBytes()));
     }
 
@@ -96,6 +100,8 @@ public final class CountingBloomFilter extends ArrayFilter {
     }
 
     private boolean removeHash(long hash) {
-        return ((CountingKernel) kernel()).remove(hash);
+        boolean removed = kernel().remove(hash);
+        requireStillOpen();
+        return removed;
     }
 }

@@ -8,7 +8,7 @@ import io.bloomline.offheap.chain.GrowthSchedule;
 import io.bloomline.offheap.file.FilterKind;
 import io.bloomline.offheap.file.Snapshot;
 import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.sizing.Plan;
+import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ import java.nio.file.Path;
  * written.
  */
 public final class GrowingBloomFilter extends ChainFilter {
-    private GrowingBloomFilter(Plan plan, Chain chain) {
+    private GrowingBloomFilter(FilterSpec plan, Chain chain) {
         super(plan, chain, 0);
     }
 
@@ -38,7 +38,7 @@ public final class GrowingBloomFilter extends ChainFilter {
     /** Creates an empty filter whose bit arrays never take more than {@code maxBytes}. The ceiling is saved with it. */
     public static GrowingBloomFilter allocate(FilterSpec spec, long maxBytes) {
         Platform.require();
-        Plan plan = Plan.of(spec);
+        FilterSpec plan = spec;
         return new GrowingBloomFilter(plan, Chain.allocate(new GrowthSchedule(plan), maxBytes));
     }
 
@@ -53,7 +53,7 @@ public final class GrowingBloomFilter extends ChainFilter {
     }
 
     static GrowingBloomFilter of(Snapshot snapshot) {
-        Plan plan = snapshot.header().spec();
+        FilterSpec plan = snapshot.header().spec();
         return new GrowingBloomFilter(
                 plan, Chain.restore(new GrowthSchedule(plan), snapshot.header().ceiling(), snapshot.generations()));
     }
@@ -65,6 +65,6 @@ public final class GrowingBloomFilter extends ChainFilter {
 
     @Override
     FilterStats stats(long maxLines) {
-        return chain.census(maxLines, now()).toStats(plan.hash(), chain.refusedGrowth(), chain.heldBytes());
+        return Specs.stats(spec, chain.census(maxLines, now()), chain.refusedGrowth(), chain.heldBytes());
     }
 }

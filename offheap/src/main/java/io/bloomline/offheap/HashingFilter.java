@@ -1,27 +1,28 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterSpec;
+import io.bloomline.Key;
 import io.bloomline.KeyBatch;
 import io.bloomline.MembershipFilter;
+import io.bloomline.batch.Stage;
 import io.bloomline.offheap.file.AtomicFile;
-import io.bloomline.offheap.kernel.Kernel;
-import io.bloomline.offheap.kernel.Stage;
-import io.bloomline.sizing.Plan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Brings every form of add down to hashes, and cuts batches into stages. */
 abstract class HashingFilter extends HashingQuery implements MembershipFilter {
-    HashingFilter(Plan plan, boolean openedUnsealed) {
+    HashingFilter(FilterSpec plan, boolean openedUnsealed) {
         super(plan, openedUnsealed);
     }
 
     abstract boolean addHash(long hash);
 
     /** Adds at most one stage in order, with its results into {@code isNew} from index {@code at}. */
-    abstract int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at);
+    abstract int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage);
 
     @Override
     public boolean add(long key) {
@@ -59,37 +60,48 @@ abstract class HashingFilter extends HashingQuery implements MembershipFilter {
     }
 
     @Override
+    public boolean add(Key key) {
+        return addHash(hasher.hash(key));
+    }
+
+    @Override
     public int addAll(long[] keys, int offset, int length, boolean @Nullable [] isNew) {
-        checkLongBatch(keys, offset, length);
-        Stage stage = Stage.ofThread();
-        boolean[] results = resultsFor(isNew, length);
-        int trues = 0;
-        for (int done = 0, count; done < length; done += count) {
-            count = Math.min(Kernel.STAGE_KEYS, length - done);
-            long[] hashes = stage.hash(hasher, keys, offset + done, count);
-            trues += addHashes(hashes, 0, count, results, isNew == null ? 0 : done);
+        Objects.checkFromIndexSize(offset, length, keys.length);
+        try (Stage stage = Stage.borrow()) {
+            boolean[] results = resultsFor(isNew, length, stage);
+            int trues = 0;
+            int done = 0;
+            do {
+                int count = Math.min(Stage.KEYS, length - done);
+                hasher.hashAll(keys, offset + done, count, stage.hashes);
+                trues += addHashes(stage.hashes, 0, count, results, isNew == null ? 0 : done, stage);
+                done += count;
+            } while (done < length);
+            return trues;
         }
-        return trues;
     }
 
     @Override
     public int addAll(KeyBatch keys, boolean @Nullable [] isNew) {
-        long[] hashes = checkedHashesOf(keys);
+        long[] hashes = hasher.hashesOf(keys);
         int length = keys.size();
-        boolean[] results = resultsFor(isNew, length);
-        int trues = 0;
-        for (int done = 0, count; done < length; done += count) {
-            count = Math.min(Kernel.STAGE_KEYS, length - done);
-            trues += addHashes(hashes, done, count, results, isNew == null ? 0 : done);
+        try (Stage stage = Stage.borrow()) {
+            boolean[] results = resultsFor(isNew, length, stage);
+            int trues = 0;
+            for (int done = 0, count; done < length; done += count) {
+                count = Math.min(Stage.KEYS, length - done);
+                trues += addHashes(hashes, done, count, results, isNew == null ? 0 : done, stage);
+            }
+            return trues;
         }
-        return trues;
     }
 
-    private static boolean[] resultsFor(boolean @Nullable [] isNew, int length) {
+    private boolean[] resultsFor(boolean @Nullable [] isNew, int length, Stage stage) {
         if (isNew == null) {
-            return Stage.ofThread().answers();
+            requireOpen();
+            return stage.answers;
         }
-        checkResults("isNew", isNew, length);
+        checkBatch("isNew", isNew, length);
         return isNew;
     }
 

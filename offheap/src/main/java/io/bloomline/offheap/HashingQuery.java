@@ -2,34 +2,33 @@ package io.bloomline.offheap;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
+import io.bloomline.Key;
 import io.bloomline.KeyBatch;
+import io.bloomline.KeyHasher;
 import io.bloomline.MembershipQuery;
-import io.bloomline.hash.HashedBatch;
-import io.bloomline.hash.KeyHasher;
-import io.bloomline.offheap.kernel.Census;
-import io.bloomline.offheap.kernel.Kernel;
-import io.bloomline.offheap.kernel.Stage;
-import io.bloomline.sizing.Plan;
+import io.bloomline.batch.Stage;
+import io.bloomline.layout.Census;
+import io.bloomline.support.Closed;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.agrona.DirectBuffer;
 
 /** Brings every form of lookup down to hashes, and cuts batches into stages. */
 abstract class HashingQuery implements MembershipQuery {
-    final Plan plan;
+    final FilterSpec spec;
     final KeyHasher hasher;
     private final boolean openedUnsealed;
 
-    HashingQuery(Plan plan, boolean openedUnsealed) {
-        this.plan = plan;
-        this.hasher = new KeyHasher(plan);
+    HashingQuery(FilterSpec spec, boolean openedUnsealed) {
+        this.spec = spec;
+        this.hasher = spec.hasher();
         this.openedUnsealed = openedUnsealed;
     }
 
     abstract boolean containsHash(long hash);
 
     /** Answers at most one stage into {@code found}, from index {@code at}, and counts the trues. */
-    abstract int containsHashes(long[] hashes, int from, int count, boolean[] found, int at);
+    abstract int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage);
 
     abstract FilterStats stats(long maxLines);
 
@@ -71,40 +70,51 @@ abstract class HashingQuery implements MembershipQuery {
     }
 
     @Override
+    public boolean mightContain(Key key) {
+        return containsHash(hasher.hash(key));
+    }
+
+    @Override
     public int mightContainAll(long[] keys, int offset, int length, boolean[] found) {
-        checkLongBatch(keys, offset, length);
-        checkResults("found", found, length);
-        Stage stage = Stage.ofThread();
-        int trues = 0;
-        for (int done = 0, count; done < length; done += count) {
-            count = Math.min(Kernel.STAGE_KEYS, length - done);
-            trues += containsHashes(stage.hash(hasher, keys, offset + done, count), 0, count, found, done);
+        Objects.checkFromIndexSize(offset, length, keys.length);
+        checkBatch("found", found, length);
+        try (Stage stage = Stage.borrow()) {
+            int trues = 0;
+            int done = 0;
+            do {
+                int count = Math.min(Stage.KEYS, length - done);
+                hasher.hashAll(keys, offset + done, count, stage.hashes);
+                trues += containsHashes(stage.hashes, 0, count, found, done, stage);
+                done += count;
+            } while (done < length);
+            return trues;
         }
-        return trues;
     }
 
     @Override
     public int mightContainAll(KeyBatch keys, boolean[] found) {
-        long[] hashes = checkedHashesOf(keys);
+        long[] hashes = hasher.hashesOf(keys);
         int length = keys.size();
-        checkResults("found", found, length);
-        int trues = 0;
-        for (int done = 0, count; done < length; done += count) {
-            count = Math.min(Kernel.STAGE_KEYS, length - done);
-            trues += containsHashes(hashes, done, count, found, done);
+        checkBatch("found", found, length);
+        try (Stage stage = Stage.borrow()) {
+            int trues = 0;
+            for (int done = 0, count; done < length; done += count) {
+                count = Math.min(Stage.KEYS, length - done);
+                trues += containsHashes(hashes, done, count, found, done, stage);
+            }
+            return trues;
         }
-        return trues;
     }
 
     @Override
     public KeyBatch newBatch(int capacity) {
         requireOpen();
-        return new HashedBatch(hasher, capacity);
+        return hasher.newBatch(capacity);
     }
 
     @Override
     public FilterSpec spec() {
-        return plan;
+        return spec;
     }
 
     @Override
@@ -127,18 +137,8 @@ abstract class HashingQuery implements MembershipQuery {
         return getClass().getSimpleName() + "[" + spec() + (isClosed() ? ", closed]" : "]");
     }
 
-    final void checkLongBatch(long[] keys, int offset, int length) {
+    final void checkBatch(String name, boolean[] results, int length) {
         requireOpen();
-        hasher.requireLongKeys();
-        Objects.checkFromIndexSize(offset, length, keys.length);
-    }
-
-    final long[] checkedHashesOf(KeyBatch keys) {
-        requireOpen();
-        return ((HashedBatch) keys).hashesFor(hasher);
-    }
-
-    static void checkResults(String name, boolean[] results, int length) {
         if (Objects.requireNonNull(results, name).length < length) {
             throw new IndexOutOfBoundsException(
                     name + " has length " + results.length + ", but must hold " + length + " results");
@@ -147,11 +147,7 @@ abstract class HashingQuery implements MembershipQuery {
 
     final void requireOpen() {
         if (isClosed()) {
-            throw closed();
+            throw Closed.exception();
         }
-    }
-
-    static IllegalStateException closed() {
-        return new IllegalStateException("the filter is closed");
     }
 }

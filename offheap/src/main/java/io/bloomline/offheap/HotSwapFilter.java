@@ -2,16 +2,18 @@ package io.bloomline.offheap;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
+import io.bloomline.batch.Stage;
+import io.bloomline.layout.Census;
+import io.bloomline.layout.Kernel;
 import io.bloomline.offheap.file.FileVersion;
 import io.bloomline.offheap.file.FilterKind;
 import io.bloomline.offheap.file.PathPoller;
 import io.bloomline.offheap.file.Snapshot;
 import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.offheap.kernel.Census;
-import io.bloomline.offheap.kernel.Kernel;
 import io.bloomline.offheap.memory.Machine;
 import io.bloomline.offheap.memory.Memory;
-import io.bloomline.sizing.Plan;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
@@ -102,12 +104,12 @@ public final class HotSwapFilter extends HashingQuery {
             return false;
         }
         // Before the load to spare its cost, and after it because the file may have changed in between.
-        requireServable(file, version, plan);
+        requireServable(file, version, spec);
         Snapshot next = SnapshotReader.load(file, FilterKind.PLAIN, this::spareOf);
         version = version.loadedAs(next);
-        requireServable(file, version, plan);
+        requireServable(file, version, spec);
         serving = new Edition(next);
-        spare = old.kernel.memory();
+        spare = (Memory) old.kernel.region();
         spareBytesUsed = old.plan.sizeInBytes();
         servedVersion = version;
         swaps++;
@@ -132,12 +134,12 @@ public final class HotSwapFilter extends HashingQuery {
         return spare;
     }
 
-    private static void requireServable(Path file, FileVersion version, Plan first) throws FilterFormatException {
+    private static void requireServable(Path file, FileVersion version, FilterSpec first) throws FilterFormatException {
         if (version.unsealed()) {
             throw new FilterFormatException(
                     "cannot serve " + file + ": it is unsealed, so a writer has it open or died");
         }
-        List<String> differences = version.header().spec().hashingDifferences(first);
+        List<String> differences = Specs.hashingDifferences(version.header().spec(), first);
         if (!differences.isEmpty()) {
             throw new FilterFormatException(
                     "cannot serve " + file + ": it hashes keys differently, " + String.join(", ", differences));
@@ -156,10 +158,10 @@ public final class HotSwapFilter extends HashingQuery {
     }
 
     @Override
-    int containsHashes(long[] hashes, int from, int count, boolean[] found, int at) {
+    int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
         while (true) {
             Edition edition = edition();
-            int trues = edition.kernel.containsAll(hashes, from, count, found, at);
+            int trues = edition.kernel.containsAll(hashes, from, count, found, at, stage);
             if (isStill(edition)) {
                 return trues;
             }
@@ -172,7 +174,7 @@ public final class HotSwapFilter extends HashingQuery {
             Edition edition = edition();
             Census census = edition.kernel.census(maxLines);
             if (isStill(edition)) {
-                return ArrayFilter.statsOf(edition.plan, census, edition.plan.sizeInBytes());
+                return Specs.arrayStats(edition.plan, census, edition.plan.sizeInBytes());
             }
         }
     }
@@ -181,7 +183,7 @@ public final class HotSwapFilter extends HashingQuery {
     @Override
     public FilterSpec spec() {
         Edition edition = serving;
-        return edition == null ? plan : edition.plan;
+        return edition == null ? spec : edition.plan;
     }
 
     /** The fence keeps the reads of bits from drifting past the check that vouches for them. */
@@ -193,7 +195,7 @@ public final class HotSwapFilter extends HashingQuery {
     private Edition edition() {
         Edition edition = serving;
         if (edition == null) {
-            throw closed();
+            throw Closed.exception();
         }
         return edition;
     }
@@ -210,7 +212,7 @@ public final class HotSwapFilter extends HashingQuery {
         Edition last = serving;
         serving = null;
         if (last != null) {
-            last.kernel.memory().abandon();
+            ((Memory) last.kernel.region()).abandon();
         }
         dropSpare();
     }
@@ -225,12 +227,12 @@ public final class HotSwapFilter extends HashingQuery {
 
     /** One file's time in service. */
     private static final class Edition {
-        final Plan plan;
+        final FilterSpec plan;
         final Kernel kernel;
 
         Edition(Snapshot snapshot) {
             plan = snapshot.header().spec();
-            kernel = Kernel.of(plan.layout(), snapshot.bits());
+            kernel = Specs.layout(plan).kernel(snapshot.bits());
         }
     }
 }

@@ -1,13 +1,14 @@
 package io.bloomline.offheap;
 
 import io.bloomline.FilterStats;
+import io.bloomline.batch.Stage;
 
 /** Keeps a read-only mapping's filter out of reach, since a CAS on such a mapping would crash the JVM. */
 final class ReadOnlyFilter extends HashingQuery {
     final BloomFilter filter;
 
     ReadOnlyFilter(BloomFilter filter) {
-        super(filter.plan, filter.openedUnsealed());
+        super(filter.spec, filter.openedUnsealed());
         this.filter = filter;
     }
 
@@ -17,8 +18,8 @@ final class ReadOnlyFilter extends HashingQuery {
     }
 
     @Override
-    int containsHashes(long[] hashes, int from, int count, boolean[] found, int at) {
-        return filter.containsHashes(hashes, from, count, found, at);
+    int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
+        return filter.containsHashes(hashes, from, count, found, at, stage);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.bloomline.offheap;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.hash.Platform;
+import io.bloomline.layout.Census;
 import io.bloomline.offheap.chain.Chain;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.WindowSchedule;
@@ -10,8 +11,7 @@ import io.bloomline.offheap.file.FilterKind;
 import io.bloomline.offheap.file.Header;
 import io.bloomline.offheap.file.Snapshot;
 import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.offheap.kernel.Census;
-import io.bloomline.sizing.Plan;
+import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public final class WindowedBloomFilter extends ChainFilter {
     private final EpochClock clock;
     private final long plannedKeys;
 
-    private WindowedBloomFilter(Plan plan, WindowSchedule schedule, Chain chain, EpochClock clock) {
+    private WindowedBloomFilter(FilterSpec plan, WindowSchedule schedule, Chain chain, EpochClock clock) {
         super(plan, chain, schedule.lifetimeMillis());
         this.clock = Objects.requireNonNull(clock, "clock");
         this.plannedKeys = schedule.plannedKeys();
@@ -68,7 +68,7 @@ public final class WindowedBloomFilter extends ChainFilter {
                 || window.compareTo(Duration.ofMillis(WindowSchedule.MAX_WINDOW_MILLIS)) > 0) {
             throw new IllegalArgumentException("window must be from 4 ms to 1,000 years, but is " + window);
         }
-        Plan plan = Plan.of(spec);
+        FilterSpec plan = spec;
         // Rounded up, so that no key goes early.
         WindowSchedule schedule =
                 new WindowSchedule(plan, window.plusNanos(999_999).toMillis());
@@ -124,6 +124,6 @@ public final class WindowedBloomFilter extends ChainFilter {
     @Override
     FilterStats stats(long maxLines) {
         Census census = chain.census(maxLines, now());
-        return census.toStats(plan.hash(), census.exceeds(plannedKeys), chain.heldBytes());
+        return Specs.stats(spec, census, census.exceeds(plannedKeys), chain.heldBytes());
     }
 }

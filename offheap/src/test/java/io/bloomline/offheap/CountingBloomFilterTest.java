@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.KeyType;
-import io.bloomline.sizing.CounterLayout;
-import io.bloomline.sizing.Plan;
-import io.bloomline.sizing.Planner;
+import io.bloomline.layout.CounterLayout;
+import io.bloomline.spec.Specs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -55,8 +54,7 @@ class CountingBloomFilterTest {
             for (int i = 0; i < 100; i++) {
                 assertThat(filter.remove(1)).isTrue();
             }
-            assertThat(filter.stats().setBits())
-                    .isEqualTo(Planner.planCounters(Plan.of(ROOMY)).hashes());
+            assertThat(filter.stats().setBits()).isEqualTo(Specs.counters(ROOMY).hashes());
         }
     }
 
@@ -121,7 +119,7 @@ class CountingBloomFilterTest {
             @ForAll boolean compact) {
         FilterSpec roomy = FilterSpec.ofLongs((long) Math.pow(10, keyTenths / 10.0), Math.pow(10, -rateTenths / 10.0));
         FilterSpec spec = compact ? roomy.compact() : roomy;
-        CounterLayout counters = Planner.planCounters(Plan.of(spec));
+        CounterLayout counters = Specs.counters(spec);
         assertThat(counters.sizeInBytes()).isLessThanOrEqualTo(5 * spec.sizeInBytes());
         assertThat(counters.rateAt(spec.expectedKeys())).isLessThanOrEqualTo(spec.falsePositiveRate());
     }

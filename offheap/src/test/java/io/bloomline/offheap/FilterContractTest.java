@@ -128,7 +128,7 @@ class FilterContractTest {
             }
             assertRefused(
                     "holds long keys",
-                    () -> longs.newBatch(1),
+                    () -> longs.newBatch(1).add("42"),
                     () -> longs.addAll(batch, null),
                     () -> longs.mightContainAll(batch, new boolean[1]));
             assertRefused(

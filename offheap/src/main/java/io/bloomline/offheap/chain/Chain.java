@@ -1,8 +1,8 @@
 package io.bloomline.offheap.chain;
 
+import io.bloomline.batch.Stage;
+import io.bloomline.layout.Census;
 import io.bloomline.offheap.MemoryLimitException;
-import io.bloomline.offheap.kernel.Census;
-import io.bloomline.offheap.kernel.Stage;
 import io.bloomline.offheap.memory.InFlight;
 import io.bloomline.offheap.memory.Machine;
 import io.bloomline.offheap.memory.Memory;
@@ -87,14 +87,14 @@ public final class Chain {
     }
 
     /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
-    public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, long clock) {
+    public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, Stage stage, long clock) {
         Lineup chain;
         long[] missing;
         do {
             chain = open();
-            missing = chain.missingAll(0, hashes, from, count, chain.timeAt(clock));
+            missing = chain.missingAll(0, hashes, from, count, chain.timeAt(clock), stage);
         } while (!isStill(chain));
-        return Stage.report(missing, count, found, at);
+        return Stage.math().report(missing, count, found, at);
     }
 
     /** Lock-free, except that it may wait while another thread opens a generation or clears a block of a new one. */
@@ -109,10 +109,10 @@ public final class Chain {
     }
 
     /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
-    public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, long clock) {
+    public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage, long clock) {
         Lineup chain = open();
-        long[] missingBefore = chain.missingAll(1, hashes, from, count, chain.timeAt(clock));
-        chain.head.kernel.touch(hashes, from, count);
+        long[] missingBefore = chain.missingAll(1, hashes, from, count, chain.timeAt(clock), stage);
+        chain.head.kernel.prefetch(hashes, from, count, stage);
         int trues = 0;
         for (int i = 0; i < count; i++) {
             long hash = hashes[from + i];

@@ -1,9 +1,9 @@
 package io.bloomline.offheap.chain;
 
+import io.bloomline.batch.Stage;
 import io.bloomline.hash.Mixer;
-import io.bloomline.offheap.kernel.Census;
-import io.bloomline.offheap.kernel.LineKernel;
-import io.bloomline.offheap.kernel.Stage;
+import io.bloomline.layout.Census;
+import io.bloomline.layout.MaskKernel;
 import io.bloomline.offheap.memory.Memory;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
@@ -22,7 +22,7 @@ public final class Generation {
     private final AtomicLongArray counters = new AtomicLongArray(18);
 
     final Store store;
-    final LineKernel kernel;
+    final MaskKernel kernel;
     private final long epoch;
     private final long openedAt;
     private final long sampleMask;
@@ -132,7 +132,7 @@ public final class Generation {
         if (!allCleared) {
             hasBlocksOf(hash, true);
         }
-        boolean completed = kernel.isDirect() ? kernel.addDirect(hash) : kernel.add(hash);
+        boolean completed = kernel.add(hash);
         // The multiply keeps the sample from favouring any line.
         if ((hash * Mixer.GOLDEN & sampleMask) == 0 && completed) {
             tally(sampleWeight);
@@ -149,7 +149,7 @@ public final class Generation {
     private boolean hasBlocksOf(long firstHash, boolean clearThem) {
         long hash = firstHash;
         for (int slice = 0; slice < store.plan.layout().slices(); slice++, hash = Mixer.next(hash)) {
-            long block = kernel.lineOffset(slice, hash) >>> Store.BLOCK_SHIFT;
+            long block = kernel.layout().lineOffset(slice, hash) >>> Store.BLOCK_SHIFT;
             if (!store.isCleared(block, epoch)) {
                 if (!clearThem) {
                     return false;
@@ -168,9 +168,12 @@ public final class Generation {
 
     /** Clears what a scan of so many lines will read. */
     private void clearFor(long maxLines) {
-        long sampled = kernel.sampledBytes(maxLines);
+        long sampled = Math.min(
+                        plan().layout().linesPerSlice(),
+                        maxLines / plan().layout().slices())
+                * 64;
         for (int slice = 0; !allCleared && slice < store.plan.layout().slices(); slice++) {
-            long start = kernel.lineOffset(slice, 0);
+            long start = slice * plan().layout().linesPerSlice() * 64;
             for (long block = start >>> Store.BLOCK_SHIFT; block << Store.BLOCK_SHIFT < start + sampled; block++) {
                 clear(block);
             }
@@ -185,6 +188,6 @@ public final class Generation {
     /** The bit array, fit to be read whole. */
     public Memory clearedBits() {
         clearFor(Census.ALL_LINES);
-        return kernel.memory();
+        return (Memory) kernel.region();
     }
 }

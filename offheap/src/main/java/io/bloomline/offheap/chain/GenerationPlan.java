@@ -1,10 +1,10 @@
 package io.bloomline.offheap.chain;
 
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.LineLayout;
+import io.bloomline.layout.MaskLayout;
+import io.bloomline.support.Limits;
 
 /** A generation's bit array, and the number of keys at which it is retired. */
-public record GenerationPlan(long capacity, LineLayout layout) {
+public record GenerationPlan(long capacity, MaskLayout layout) {
     /** So many counted keys put the count's standard error at 2.2% or less. */
     private static final long MIN_SAMPLES = 2048;
 

@@ -1,9 +1,11 @@
 package io.bloomline.offheap.chain;
 
+import io.bloomline.FilterSpec;
+import io.bloomline.layout.Planner;
+import io.bloomline.layout.Style;
 import io.bloomline.offheap.MemoryLimitException;
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.Plan;
-import io.bloomline.sizing.Planner;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +22,18 @@ public final class GrowthSchedule implements Schedule {
     /** The part of the rate kept for colliding hashes, once for the whole chain: 11 billion keys at 1e-9. */
     private static final double COLLISION_SHARE = 0.6;
 
-    private final Plan spec;
+    private final FilterSpec spec;
+    private final Style style;
     private final long maxKeys;
     private final double rateForBits;
 
-    public GrowthSchedule(Plan spec) {
-        spec.lineLayoutFor("growing");
+    public GrowthSchedule(FilterSpec spec) {
+        style = Specs.styleFor("growing", spec);
         this.spec = spec;
-        double affordable = COLLISION_SHARE * spec.falsePositiveRate() / Limits.collisionRate(spec.hash(), 1);
+        double affordable =
+                COLLISION_SHARE * spec.falsePositiveRate() / spec.hash().collisionRate(1);
         maxKeys = Math.max(spec.expectedKeys(), (long) Math.min(Limits.MAX_KEYS, affordable));
-        rateForBits = spec.falsePositiveRate() - Limits.collisionRate(spec.hash(), maxKeys);
+        rateForBits = spec.falsePositiveRate() - spec.hash().collisionRate(maxKeys);
     }
 
     @Override
@@ -75,9 +79,9 @@ public final class GrowthSchedule implements Schedule {
 
     private GenerationPlan plan(int index, long capacity) {
         double rate = rateForBits * SHARE * StrictMath.pow(DECAY, Math.max(0, index + 1 - EQUAL_SHARES));
-        double budget = Planner.budget(capacity, rate, spec.isCompact());
+        double budget = style.budget(capacity, rate);
         // A lookup pays for every slice of every generation, which is worth a little more memory than in one filter.
         return new GenerationPlan(
-                capacity, Planner.plan(capacity, rate, spec.isCompact() ? budget : 1.02 * budget + 128));
+                capacity, Planner.plan(style, capacity, rate, spec.isCompact() ? budget : 1.02 * budget + 128));
     }
 }

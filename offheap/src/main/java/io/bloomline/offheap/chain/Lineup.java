@@ -1,7 +1,7 @@
 package io.bloomline.offheap.chain;
 
-import io.bloomline.offheap.kernel.LineGroup;
-import io.bloomline.offheap.kernel.Stage;
+import io.bloomline.batch.Stage;
+import io.bloomline.layout.LineGroup;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class Lineup {
         head = generations[0];
         oldest = generations[generations.length - 1];
         int direct = 0;
-        while (direct < generations.length && generations[direct].kernel.isDirect()) {
+        while (direct < generations.length && LineGroup.takes(generations[direct].kernel)) {
             direct++;
         }
         groups = new LineGroup[direct];
@@ -67,9 +67,8 @@ final class Lineup {
     }
 
     /** Looks up one stage, from the generation {@code first} on: a word for each key, which is zero if it is present. */
-    long[] missingAll(int first, long[] hashes, int from, int count, long now) {
-        Stage stage = Stage.ofThread();
-        long[] missing = stage.merged();
+    long[] missingAll(int first, long[] hashes, int from, int count, long now, Stage stage) {
+        long[] missing = stage.merged;
         Arrays.fill(missing, 0, count, -1);
         for (int i = first, live = liveCount(now); i < live; i++) {
             generations[i].zeroWherePresent(missing, hashes, from, count, stage);

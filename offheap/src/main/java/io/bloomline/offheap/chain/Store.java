@@ -1,6 +1,6 @@
 package io.bloomline.offheap.chain;
 
-import io.bloomline.offheap.kernel.LineKernel;
+import io.bloomline.layout.MaskKernel;
 import io.bloomline.offheap.memory.Memory;
 import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
@@ -17,7 +17,7 @@ final class Store {
     private static final long EPOCH_STEP = 2;
 
     final GenerationPlan plan;
-    final LineKernel kernel;
+    final MaskKernel kernel;
     private final Memory blockEpochs;
 
     /** Guarded by the chain's lock. Epoch 0 owns what the memory held to begin with. */
@@ -25,7 +25,7 @@ final class Store {
 
     Store(GenerationPlan plan, Memory bits) {
         this.plan = plan;
-        kernel = new LineKernel(plan.layout(), bits);
+        kernel = plan.layout().kernel(bits);
         blockEpochs = Memory.allocateWithoutCollecting(blocks() * Long.BYTES);
         blockEpochs.zero(0, blockEpochs.size());
     }
@@ -59,7 +59,7 @@ final class Store {
                     Thread.yield();
                 } else if (UnsafeApi.compareAndSetLong(null, address, cleared, epoch - 1)) {
                     long offset = block << BLOCK_SHIFT;
-                    kernel.memory().zero(offset, Math.min(BLOCK_BYTES, plan.sizeInBytes() - offset));
+                    ((Memory) kernel.region()).zero(offset, Math.min(BLOCK_BYTES, plan.sizeInBytes() - offset));
                     UnsafeApi.putLongRelease(null, address, epoch);
                     return true;
                 }
@@ -71,7 +71,7 @@ final class Store {
     }
 
     void abandon() {
-        kernel.memory().abandon();
+        ((Memory) kernel.region()).abandon();
         blockEpochs.abandon();
     }
 }

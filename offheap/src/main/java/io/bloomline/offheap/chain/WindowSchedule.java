@@ -1,8 +1,10 @@
 package io.bloomline.offheap.chain;
 
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.Plan;
-import io.bloomline.sizing.Planner;
+import io.bloomline.FilterSpec;
+import io.bloomline.layout.Planner;
+import io.bloomline.layout.Style;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,8 @@ public final class WindowSchedule implements Schedule {
 
     private static final double MEMORY_BOUND = 2.3;
 
-    private final Plan spec;
+    private final FilterSpec spec;
+    private final Style style;
     private final long windowMillis;
     private final long capacity;
     private final double generationRate;
@@ -38,19 +41,19 @@ public final class WindowSchedule implements Schedule {
     /** By doublings. Planned on demand, under the chain's lock. */
     private final List<GenerationPlan> plans = new ArrayList<>();
 
-    public WindowSchedule(Plan spec, long windowMillis) {
-        spec.lineLayoutFor("windowed");
+    public WindowSchedule(FilterSpec spec, long windowMillis) {
+        style = Specs.styleFor("windowed", spec);
         Limits.requireRange("the window in milliseconds", windowMillis, MIN_WINDOW_MILLIS, MAX_WINDOW_MILLIS);
         this.spec = spec;
         this.windowMillis = windowMillis;
         long quarter = (spec.expectedKeys() + SLICES - 1) / SLICES;
         // With this margin the count's noise does not end a generation before its time does.
         capacity = quarter + (long) (3 * GenerationPlan.countError(quarter));
-        double rateForBits = spec.falsePositiveRate() - Limits.collisionRate(spec.hash(), plannedKeys());
+        double rateForBits = spec.falsePositiveRate() - spec.hash().collisionRate(plannedKeys());
         if (rateForBits <= 0) {
             throw new IllegalArgumentException("falsePositiveRate " + spec.falsePositiveRate() + " is out of reach: a"
                     + " window holds up to " + plannedKeys() + " keys, whose 64-bit hashes alone give a rate of "
-                    + Limits.collisionRate(spec.hash(), plannedKeys()));
+                    + spec.hash().collisionRate(plannedKeys()));
         }
         generationRate = rateForBits / (SLICES + 1);
     }
@@ -101,11 +104,11 @@ public final class WindowSchedule implements Schedule {
             long keys = capacity << plans.size();
             // The lower the rate, the more steeply it rises with a miscount.
             long sizedFor = keys + (spec.falsePositiveRate() < 1e-3 ? (long) GenerationPlan.countError(keys) : 0);
-            double budget = Planner.budget(sizedFor, generationRate, spec.isCompact());
+            double budget = style.budget(sizedFor, generationRate);
             if (spec.falsePositiveRate() <= 0.01) {
                 budget = Math.min(budget, MEMORY_BOUND * spec.sizeInBytes() / EVEN_GENERATIONS * keys / capacity);
             }
-            plans.add(new GenerationPlan(keys, Planner.plan(sizedFor, generationRate, budget)));
+            plans.add(new GenerationPlan(keys, Planner.plan(style, sizedFor, generationRate, budget)));
         }
         return plans.get(doublings);
     }

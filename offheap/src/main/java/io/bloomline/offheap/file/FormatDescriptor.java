@@ -1,16 +1,13 @@
 package io.bloomline.offheap.file;
 
-import io.bloomline.HashAlgorithm;
-import io.bloomline.KeyType;
+import io.bloomline.FilterSpec;
+import io.bloomline.layout.CounterLayout;
+import io.bloomline.layout.Layout;
+import io.bloomline.layout.MaskLayout;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.GenerationPlan;
-import io.bloomline.sizing.ClassicLayout;
-import io.bloomline.sizing.CounterLayout;
-import io.bloomline.sizing.Layout;
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.LineLayout;
-import io.bloomline.sizing.Plan;
+import io.bloomline.support.Limits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -34,26 +31,12 @@ public final class FormatDescriptor {
 
     private static final int VERSION_AT = 8;
     private static final int KIND_AT = 12;
-    private static final int KEY_TYPE_AT = 13;
-    private static final int HASH_AT = 14;
-    private static final int COMPACT_AT = 15;
-    private static final int SEED_AT = 16;
-    private static final int EXPECTED_KEYS_AT = 24;
-    private static final int RATE_AT = 32;
-    private static final int GEOMETRY_AT = 40;
+    private static final int SPEC_AT = 13;
     private static final int BODY_BYTES_AT = 56;
     private static final int WINDOW_AT = 64;
     private static final int CEILING_AT = 72;
     private static final int GENERATIONS_AT = 80;
     private static final int COUNTERS_AT = 88;
-
-    // Within a geometry, which a generation's record also starts with.
-    private static final int LINE_LAYOUT = 1;
-    private static final int CLASSIC_LAYOUT = 2;
-    private static final int COUNTER_LAYOUT = 3;
-    private static final int PROBES_AT = 1;
-    private static final int BITS_PER_WORD_AT = 2;
-    private static final int LENGTH_AT = 8;
 
     // Within a generation's record.
     private static final int CAPACITY_AT = 16;
@@ -63,9 +46,6 @@ public final class FormatDescriptor {
     // A value's code is its place in the list, from 1. Never reorder these.
     private static final List<FilterKind> KINDS =
             List.of(FilterKind.PLAIN, FilterKind.COUNTING, FilterKind.GROWING, FilterKind.WINDOWED);
-    private static final List<KeyType> KEY_TYPES = List.of(KeyType.LONG, KeyType.BYTES);
-    private static final List<HashAlgorithm> HASHES =
-            List.of(HashAlgorithm.MIX_64, HashAlgorithm.XXH_64, HashAlgorithm.CITY_64);
 
     // The seal's upper half. In a hex dump they read SEAL, OPEN and SHUT.
     private static final int SEALED_TAG = 0x4C414553;
@@ -105,24 +85,18 @@ public final class FormatDescriptor {
     }
 
     public static byte[] encode(Header header) {
-        Plan spec = header.spec();
+        FilterSpec spec = header.spec();
         ByteBuffer out = wrap(new byte[HEADER_BYTES])
                 .put(0, MAGIC)
                 .putInt(VERSION_AT, VERSION)
                 .put(KIND_AT, (byte) (KINDS.indexOf(header.kind()) + 1))
-                .put(KEY_TYPE_AT, (byte) (KEY_TYPES.indexOf(spec.keyType()) + 1))
-                .put(HASH_AT, (byte) (HASHES.indexOf(spec.hash()) + 1))
-                .put(COMPACT_AT, (byte) (spec.isCompact() ? 1 : 0))
-                .putLong(SEED_AT, spec.seed())
-                .putLong(EXPECTED_KEYS_AT, spec.expectedKeys())
-                .putDouble(RATE_AT, spec.falsePositiveRate())
+                .put(SPEC_AT, spec.toBytes())
                 .putLong(BODY_BYTES_AT, header.bodyBytes())
                 .putLong(WINDOW_AT, header.windowMillis())
                 .putLong(CEILING_AT, header.ceiling())
                 .putInt(GENERATIONS_AT, header.generations());
-        putGeometry(out, GEOMETRY_AT, spec.layout());
         if (header.counters() != null) {
-            putGeometry(out, COUNTERS_AT, header.counters());
+            header.counters().encode(out, COUNTERS_AT);
         }
         return withChecksum(out);
     }
@@ -143,14 +117,7 @@ public final class FormatDescriptor {
         }
         requireChecksum(in, "its header");
         try {
-            Plan spec = new Plan(
-                    decode("key type", KEY_TYPES, in.get(KEY_TYPE_AT)),
-                    decode("hash", HASHES, in.get(HASH_AT)),
-                    in.getLong(SEED_AT),
-                    in.getLong(EXPECTED_KEYS_AT),
-                    in.getDouble(RATE_AT),
-                    in.get(COMPACT_AT) != 0,
-                    getGeometry(in, GEOMETRY_AT));
+            FilterSpec spec = FilterSpec.fromBytes(Arrays.copyOfRange(bytes, SPEC_AT, BODY_BYTES_AT));
             Header header = new Header(
                     decode("kind", KINDS, in.get(KIND_AT)),
                     spec,
@@ -171,7 +138,7 @@ public final class FormatDescriptor {
                 .putLong(CAPACITY_AT, generation.plan().capacity())
                 .putLong(OPENED_AT, generation.openedAt())
                 .putLong(YOUNGEST_AT, generation.youngest());
-        putGeometry(out, 0, generation.plan().layout());
+        generation.plan().layout().encode(out, 0);
         return withChecksum(out);
     }
 
@@ -179,9 +146,7 @@ public final class FormatDescriptor {
         ByteBuffer in = wrap(bytes);
         requireChecksum(in, "a generation's record");
         try {
-            if (!(getGeometry(in, 0) instanceof LineLayout layout)) {
-                throw new IllegalArgumentException("its layout is classic");
-            }
+            MaskLayout layout = Layout.decode(in, 0, MaskLayout.class);
             GenerationRecord generation = new GenerationRecord(
                     new GenerationPlan(in.getLong(CAPACITY_AT), layout),
                     in.getLong(OPENED_AT),
@@ -193,32 +158,8 @@ public final class FormatDescriptor {
         }
     }
 
-    private static void putGeometry(ByteBuffer out, int at, Layout layout) {
-        out.put(at + PROBES_AT, (byte) layout.linesPerKey());
-        if (layout instanceof LineLayout lines) {
-            out.put(at, (byte) LINE_LAYOUT)
-                    .put(at + BITS_PER_WORD_AT, (byte) lines.bitsPerWord())
-                    .putLong(at + LENGTH_AT, lines.linesPerSlice());
-        } else if (layout instanceof CounterLayout counters) {
-            out.put(at, (byte) COUNTER_LAYOUT).putLong(at + LENGTH_AT, counters.linesPerSlice());
-        } else {
-            out.put(at, (byte) CLASSIC_LAYOUT).putLong(at + LENGTH_AT, layout.bits());
-        }
-    }
-
-    private static Layout getGeometry(ByteBuffer in, int at) {
-        return switch (in.get(at)) {
-            case LINE_LAYOUT ->
-                new LineLayout(in.get(at + PROBES_AT), in.get(at + BITS_PER_WORD_AT), in.getLong(at + LENGTH_AT));
-            case CLASSIC_LAYOUT -> new ClassicLayout(in.getLong(at + LENGTH_AT), in.get(at + PROBES_AT));
-            default -> throw new IllegalArgumentException("unknown layout " + Byte.toUnsignedInt(in.get(at)));
-        };
-    }
-
     private static @Nullable CounterLayout getCounters(ByteBuffer in) {
-        return in.get(COUNTERS_AT) == COUNTER_LAYOUT
-                ? new CounterLayout(in.get(COUNTERS_AT + PROBES_AT), in.getLong(COUNTERS_AT + LENGTH_AT))
-                : null;
+        return in.get(COUNTERS_AT) == 0 ? null : Layout.decode(in, COUNTERS_AT, CounterLayout.class);
     }
 
     private static <T> T decode(String name, List<T> values, byte code) {

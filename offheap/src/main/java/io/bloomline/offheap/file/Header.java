@@ -1,16 +1,17 @@
 package io.bloomline.offheap.file;
 
+import io.bloomline.FilterSpec;
+import io.bloomline.layout.CounterLayout;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.chain.WindowSchedule;
-import io.bloomline.sizing.CounterLayout;
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.Plan;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** What a file says about itself. The last four fields are null or zero for kinds that lack them. */
 public record Header(
         FilterKind kind,
-        Plan spec,
+        FilterSpec spec,
         long bodyBytes,
         @Nullable CounterLayout counters,
         int generations,
@@ -23,7 +24,7 @@ public record Header(
 
     public Header {
         if (kind != FilterKind.PLAIN) {
-            spec.lineLayoutFor(kind.toString());
+            Specs.styleFor(kind.toString(), spec);
         }
         if ((kind == FilterKind.COUNTING) != (counters != null)) {
             throw new IllegalArgumentException("a counting filter has a geometry of counters, and no other kind has");
@@ -32,7 +33,7 @@ public record Header(
             Limits.requireRange("the body's length", bodyBytes, 1, MAX_BODY_BYTES);
             Limits.requireRange("the number of generations", generations, 1, MAX_GENERATIONS);
             Limits.requireRange("the memory ceiling", ceiling, 1, Long.MAX_VALUE);
-        } else if (bodyBytes != (counters != null ? counters : spec.layout()).sizeInBytes()
+        } else if (bodyBytes != (counters != null ? counters.sizeInBytes() : spec.sizeInBytes())
                 || generations != 0
                 || ceiling != 0) {
             throw new IllegalArgumentException("a body of " + bodyBytes + " bytes does not match the geometry");
@@ -45,11 +46,11 @@ public record Header(
                 windowed ? WindowSchedule.MAX_WINDOW_MILLIS : 0);
     }
 
-    public static Header ofPlain(Plan spec) {
+    public static Header ofPlain(FilterSpec spec) {
         return new Header(FilterKind.PLAIN, spec, spec.sizeInBytes(), null, 0, 0, 0);
     }
 
-    public static Header ofCounting(Plan spec, CounterLayout counters) {
+    public static Header ofCounting(FilterSpec spec, CounterLayout counters) {
         return new Header(FilterKind.COUNTING, spec, counters.sizeInBytes(), counters, 0, 0, 0);
     }
 

@@ -1,9 +1,10 @@
 package io.bloomline.offheap.file;
 
+import io.bloomline.FilterSpec;
 import io.bloomline.offheap.memory.InFlight;
 import io.bloomline.offheap.memory.Memory;
 import io.bloomline.offheap.memory.Reclaimer;
-import io.bloomline.sizing.Plan;
+import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel.MapMode;
@@ -60,7 +61,7 @@ public final class MappedFile {
     }
 
     /** Creates the file if there is none, and opens it. */
-    public static Opened openOrCreate(Path path, Plan spec) throws IOException {
+    public static Opened openOrCreate(Path path, FilterSpec spec) throws IOException {
         Header header = Header.ofPlain(spec);
         boolean created =
                 AtomicFile.createIfAbsent(path, header.fileBytes(), out -> SnapshotWriter.writeEmpty(out, header));
@@ -68,18 +69,18 @@ public final class MappedFile {
     }
 
     /** Opens the file for writing, provided that it was made from the given spec, if one is given. */
-    public static Opened open(Path path, @Nullable Plan spec) throws IOException {
+    public static Opened open(Path path, @Nullable FilterSpec spec) throws IOException {
         return open(path, spec, false);
     }
 
-    private static Opened open(Path path, @Nullable Plan spec, boolean hasItsBlocks) throws IOException {
+    private static Opened open(Path path, @Nullable FilterSpec spec, boolean hasItsBlocks) throws IOException {
         Reclaimer.collectPile();
         Optional<Opened> opened = Optional.empty();
         while (opened.isEmpty()) {
             opened = FilterFile.use(path, FilterKind.PLAIN, true, file -> {
                 List<String> differences = spec == null
                         ? List.of()
-                        : spec.requestDifferences(file.header().spec());
+                        : Specs.requestDifferences(spec, file.header().spec());
                 if (!differences.isEmpty()) {
                     throw new IllegalArgumentException(
                             "the spec differs from that of " + path + ": " + String.join(", ", differences));

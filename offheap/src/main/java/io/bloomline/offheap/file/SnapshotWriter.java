@@ -1,8 +1,8 @@
 package io.bloomline.offheap.file;
 
+import io.bloomline.FilterSpec;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.memory.Memory;
-import io.bloomline.sizing.Plan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class SnapshotWriter {
 
     /** Writes a growing filter, whose window is 0, or a windowed one. */
     public static void writeChain(
-            OutputStream out, Plan spec, long ceiling, long windowMillis, List<Generation> newestFirst)
+            OutputStream out, FilterSpec spec, long ceiling, long windowMillis, List<Generation> newestFirst)
             throws IOException {
         long bodyBytes = 0;
         for (Generation generation : newestFirst) {

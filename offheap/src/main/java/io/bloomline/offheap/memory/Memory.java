@@ -1,5 +1,6 @@
 package io.bloomline.offheap.memory;
 
+import io.bloomline.layout.Region;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
@@ -24,13 +25,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  *
  * <p>{@link #requireUnreleased} does both.
  */
-public final class Memory {
-    /** The unit of bulk work: it stays in the L2 cache, divides a segment, and never delays a safepoint for long. */
-    public static final int CHUNK_BYTES = 1 << 18;
-
-    /** The {@link #base()} of a mapping of several segments, which lie anywhere. */
-    public static final long SCATTERED = 0;
-
+public final class Memory implements Region {
     /** The largest power of two that an {@link UnsafeBuffer} can span. */
     private static final int SEGMENT_SHIFT = 30;
 
@@ -142,16 +137,17 @@ public final class Memory {
         return (int) Math.min(SEGMENT_BYTES, size - ((long) index << SEGMENT_SHIFT));
     }
 
+    @Override
     public long size() {
         return size;
     }
 
-    /** The raw address of offset 0, or {@link #SCATTERED}. */
+    @Override
     public long base() {
         return base;
     }
 
-    /** The raw address of an offset, unchecked. Addresses are consecutive at least to the end of the offset's chunk. */
+    @Override
     public long addressOf(long offset) {
         if (base != SCATTERED) {
             return base + offset;

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.offheap.MemoryLimitException;
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.Plan;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +21,7 @@ class ScheduleTest {
     @ParameterizedTest
     @MethodSource("specs")
     void aWindowStaysWithinItsMemoryBound(FilterSpec spec) {
-        WindowSchedule schedule = new WindowSchedule(Plan.of(spec), 1000);
+        WindowSchedule schedule = new WindowSchedule(spec, 1000);
         assertThat((double) schedule.minimumBytes()).isLessThanOrEqualTo(2.3 * spec.sizeInBytes());
     }
 
@@ -31,7 +29,7 @@ class ScheduleTest {
     @ParameterizedTest
     @MethodSource("specs")
     void growthAveragesUnderThreeTimesThePlainMemory(FilterSpec spec) {
-        GrowthSchedule schedule = new GrowthSchedule(Plan.of(spec));
+        GrowthSchedule schedule = new GrowthSchedule(spec);
         double plainBytesPerKey = (double) spec.sizeInBytes() / spec.expectedKeys();
         int generations = 0;
         long capacity = 0;
@@ -54,7 +52,7 @@ class ScheduleTest {
 
     @Test
     void byteKeysAtOneInABillionGrowToTenBillionAndThenStop() {
-        Plan spec = Plan.of(FilterSpec.ofBytes(1000, 1e-9));
+        FilterSpec spec = FilterSpec.ofBytes(1000, 1e-9);
         GrowthSchedule schedule = new GrowthSchedule(spec);
         int generations = 0;
         long keys = 0;
@@ -64,7 +62,7 @@ class ScheduleTest {
             keys += plan.capacity();
             rate += plan.layout().rateAt(plan.capacity());
         }
-        assertThat(rate + Limits.collisionRate(spec.hash(), keys)).isLessThanOrEqualTo(1e-9);
+        assertThat(rate + spec.hash().collisionRate(keys)).isLessThanOrEqualTo(1e-9);
         long full = keys;
         assertThatExceptionOfType(MemoryLimitException.class)
                 .isThrownBy(() -> schedule.after(30, full, 0))

@@ -6,6 +6,7 @@ import static io.bloomline.offheap.file.Fixtures.fill;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.within;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.KeyType;
@@ -106,9 +107,9 @@ class DamageTest {
         "0, 98, not a Bloomline filter",
         "8, 2, format version is 2",
         "12, 5, unknown kind 5",
-        "13, 3, unknown key type 3",
-        "14, 4, unknown hash 4",
-        "40, 3, unknown layout 3",
+        "13, 9, unknown key type 9",
+        "14, 9, unknown hash 9",
+        "40, 9, unknown layout 9",
         "100, 1, byte 100 has no meaning"
     })
     void whatALaterReleaseMightWriteIsRefusedByName(int offset, byte value, String cause) throws IOException {

@@ -12,7 +12,6 @@ import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.Filters;
 import io.bloomline.offheap.HotSwapFilter;
 import io.bloomline.offheap.file.DamageTest.Sample;
-import io.bloomline.sizing.Plan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,7 +88,7 @@ class FileMemoryTest {
         }
 
         private static byte[] startOf(long keys, int length) {
-            Header header = Header.ofPlain(Plan.of(FilterSpec.ofLongs(keys, 0.01)));
+            Header header = Header.ofPlain(FilterSpec.ofLongs(keys, 0.01));
             return Arrays.copyOf(FormatDescriptor.encode(header), length);
         }
 

@@ -47,7 +47,7 @@ class GoldenTest {
         List<Golden> all = new ArrayList<>();
         for (FilterKind kind : FilterKind.values()) {
             long planned = kind == FilterKind.GROWING ? KEYS / 4 : KEYS;
-            for (HashAlgorithm hash : HashAlgorithm.values()) {
+            for (HashAlgorithm hash : List.of(HashAlgorithm.MIX_64, HashAlgorithm.XXH_64, HashAlgorithm.CITY_64)) {
                 // Between them the files have one slice and several, and each hash with and without a seed.
                 long seed = kind.ordinal() % 2 == 0 ? 0 : -42;
                 all.add(Golden.of(

@@ -5,18 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.HashAlgorithm;
-import io.bloomline.KeyType;
-import io.bloomline.hash.KeyHasher;
 import io.bloomline.hash.Mixer;
+import io.bloomline.layout.ClassicLayout;
+import io.bloomline.layout.CounterLayout;
+import io.bloomline.layout.Layout;
+import io.bloomline.layout.LineLayout;
 import io.bloomline.offheap.BloomFilter;
-import io.bloomline.offheap.kernel.CountingKernel;
 import io.bloomline.offheap.memory.Memory;
-import io.bloomline.sizing.ClassicLayout;
-import io.bloomline.sizing.CounterLayout;
-import io.bloomline.sizing.Layout;
-import io.bloomline.sizing.LineLayout;
-import io.bloomline.sizing.Plan;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,10 +49,13 @@ class TestVectorsTest {
     @Test
     void hashes() throws IOException {
         List<String> rows = new ArrayList<>();
-        for (HashAlgorithm hash : HashAlgorithm.values()) {
+        for (HashAlgorithm hash : List.of(HashAlgorithm.MIX_64, HashAlgorithm.XXH_64, HashAlgorithm.CITY_64)) {
             for (long seed : new long[] {0, 7}) {
-                long ofLong =
-                        new KeyHasher(FilterSpec.ofLongs(1, 0.01).withHash(hash).withSeed(seed)).hash(KEY);
+                long ofLong = FilterSpec.ofLongs(1, 0.01)
+                        .withHash(hash)
+                        .withSeed(seed)
+                        .hasher()
+                        .hash(KEY);
                 assertThat(ofLong)
                         .isEqualTo(ReferenceReader.hash(hash.ordinal() + 1, seed, ReferenceReader.bytesOf(KEY)));
                 rows.add("| %s | %d | `%016x` | %s | %s |"
@@ -68,7 +69,11 @@ class TestVectorsTest {
         if (hash == HashAlgorithm.MIX_64) {
             return "-";
         }
-        long value = new KeyHasher(FilterSpec.ofBytes(1, 0.01).withHash(hash).withSeed(seed)).hash(text);
+        long value = FilterSpec.ofBytes(1, 0.01)
+                .withHash(hash)
+                .withSeed(seed)
+                .hasher()
+                .hash(text);
         assertThat(value).isEqualTo(ReferenceReader.hash(hash.ordinal() + 1, seed, text.getBytes(UTF_8)));
         return "`%016x`".formatted(value);
     }
@@ -93,7 +98,7 @@ class TestVectorsTest {
     private static String countersIn(CounterLayout layout, ReferenceReader.Geometry geometry) {
         byte[] counters = new byte[(int) layout.sizeInBytes()];
         Memory memory = Memory.allocateZeroed(counters.length);
-        new CountingKernel(layout, memory).add(new KeyHasher(FilterSpec.ofLongs(1, 0.01)).hash(KEY));
+        layout.kernel(memory).add(FilterSpec.ofLongs(1, 0.01).hasher().hash(KEY));
         memory.read(0, counters, counters.length);
         return rowOf(
                 LongStream.range(0, layout.bits()).filter(at -> (counters[(int) at / 2] >> 4 * (at % 2) & 15) != 0),
@@ -125,7 +130,9 @@ class TestVectorsTest {
     }
 
     private static BloomFilter withKey(Layout layout) {
-        Plan spec = new Plan(KeyType.LONG, HashAlgorithm.MIX_64, 0, 10, 0.01, false, layout);
+        byte[] bytes = FilterSpec.ofLongs(10, 0.01).toBytes();
+        layout.encode(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN), bytes.length - 16);
+        FilterSpec spec = FilterSpec.fromBytes(bytes);
         return Fixtures.fill(BloomFilter.allocate(spec), KEY, KEY + 1);
     }
 }

@@ -1,0 +1,92 @@
+package io.bloomline;
+
+import java.nio.ByteBuffer;
+import org.agrona.DirectBuffer;
+
+/** A batch as the hashes of its keys. */
+final class HashedBatch implements KeyBatch {
+    /** 128 MiB of hashes. Speed stops improving at a few hundred keys. */
+    private static final int MAX_CAPACITY = 1 << 24;
+
+    final KeyHasher hasher;
+    final long[] hashes;
+    private int size;
+
+    HashedBatch(KeyHasher hasher, int capacity) {
+        if (capacity < 1 || capacity > MAX_CAPACITY) {
+            throw new IllegalArgumentException("capacity must be from 1 to " + MAX_CAPACITY + ", but is " + capacity);
+        }
+        this.hasher = hasher;
+        this.hashes = new long[capacity];
+    }
+
+    @Override
+    public KeyBatch addHash(long hash) {
+        if (isFull()) {
+            throw new IllegalStateException("the batch is at its capacity of " + size + ": use it, then call clear()");
+        }
+        hashes[size++] = hash;
+        return this;
+    }
+
+    @Override
+    public KeyBatch add(long key) {
+        return addHash(hasher.hash(key));
+    }
+
+    @Override
+    public KeyBatch add(Key key) {
+        return addHash(hasher.hash(key));
+    }
+
+    @Override
+    public KeyBatch add(CharSequence key) {
+        return addHash(hasher.hash(key));
+    }
+
+    @Override
+    public KeyBatch add(byte[] key) {
+        return addHash(hasher.hash(key));
+    }
+
+    @Override
+    public KeyBatch add(byte[] key, int offset, int length) {
+        return addHash(hasher.hash(key, offset, length));
+    }
+
+    @Override
+    public KeyBatch add(ByteBuffer key) {
+        return addHash(hasher.hash(key));
+    }
+
+    @Override
+    public KeyBatch add(DirectBuffer key, int offset, int length) {
+        return addHash(hasher.hash(key, offset, length));
+    }
+
+    @Override
+    public KeyBatch add(long high, long low) {
+        return addHash(hasher.hash(high, low));
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int capacity() {
+        return hashes.length;
+    }
+
+    @Override
+    public boolean isFull() {
+        return size == hashes.length;
+    }
+
+    @Override
+    public KeyBatch clear() {
+        size = 0;
+        return this;
+    }
+}

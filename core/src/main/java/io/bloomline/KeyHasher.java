@@ -1,0 +1,187 @@
+package io.bloomline;
+
+import io.bloomline.batch.Stage;
+import io.bloomline.hash.ByteHash;
+import io.bloomline.hash.Mixer;
+import io.bloomline.hash.Platform;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns keys into the 64-bit hashes that a spec's filters use, from {@link FilterSpec#hasher()}. Filters hash keys
+ * themselves. This is for programs that hash in one place and add in another, through {@link KeyBatch#addHash}.
+ *
+ * <p>Any number of threads may use a hasher. Key forms and errors are those of {@link MembershipQuery}.
+ */
+public final class KeyHasher {
+    /** Filters with the default seed share their hashers, so that asking thousands of them reads just one. */
+    private static final Map<Recipe, KeyHasher> UNSEEDED = new ConcurrentHashMap<>();
+
+    private final Recipe recipe;
+    private final boolean mixes;
+    private final long mixOffset;
+    private final ByteHash function;
+
+    /** The same function, or null in a hasher of long keys. */
+    private final @Nullable ByteHash ofByteKeys;
+
+    private KeyHasher(Recipe recipe) {
+        this.recipe = recipe;
+        mixes = recipe.hash == HashAlgorithm.MIX_64;
+        // Mixed, so that nearby seeds do not merely shift a run of counters.
+        mixOffset = Mixer.mix(recipe.seed + Mixer.GOLDEN);
+        function = switch (recipe.hash) {
+            case MIX_64, XXH_64 -> ByteHash.xxh64(recipe.seed, recipe.ignoresCase);
+            case CITY_64 -> ByteHash.city64(recipe.seed, recipe.ignoresCase);
+            case RAPID_64 -> ByteHash.rapid64(recipe.seed, recipe.ignoresCase);
+        };
+        ofByteKeys = recipe.keyType == KeyType.BYTES ? function : null;
+    }
+
+    static KeyHasher of(KeyType keyType, HashAlgorithm hash, long seed, boolean ignoresCase) {
+        Platform.require();
+        Recipe recipe = new Recipe(keyType, hash, seed, ignoresCase);
+        return seed == 0 ? UNSEEDED.computeIfAbsent(recipe, KeyHasher::new) : new KeyHasher(recipe);
+    }
+
+    /** Hashes a long key. */
+    public long hash(long key) {
+        if (mixes) {
+            return Mixer.mix(key + mixOffset);
+        }
+        requireLongKeys();
+        return function.hashLong(key);
+    }
+
+    /** Hashes the text's UTF-8 bytes. */
+    public long hash(CharSequence key) {
+        return bytes().hash(key);
+    }
+
+    /** Hashes the whole array. */
+    public long hash(byte[] key) {
+        return bytes().hash(key);
+    }
+
+    /** Hashes a range of the array. */
+    public long hash(byte[] key, int offset, int length) {
+        return bytes().hash(key, offset, length);
+    }
+
+    /** Hashes the bytes from the position to the limit, and moves neither. */
+    public long hash(ByteBuffer key) {
+        return bytes().hash(key);
+    }
+
+    /** Hashes a range of the buffer. */
+    public long hash(DirectBuffer key, int offset, int length) {
+        return bytes().hash(key, offset, length);
+    }
+
+    /** Hashes the 16 big-endian bytes of the pair. */
+    public long hash(long high, long low) {
+        return bytes().hash(high, low);
+    }
+
+    /** Hashes the key's fields. The key remembers the result, until it changes or meets another way of hashing. */
+    public long hash(Key key) {
+        return key.hashedBy == this ? key.hash : rehash(key);
+    }
+
+    private long rehash(Key key) {
+        if (key.hashedBy == null || !recipe.isLike(key.hashedBy.recipe)) {
+            key.hash = ofByteKeys == null ? hash(key.onlyLong()) : ofByteKeys.hash(key.bytes(), 0, key.length());
+            key.hashedBy = this;
+        }
+        return key.hash;
+    }
+
+    /** Hashes a range of long keys into {@code hashes}, from its index 0. This is faster than one at a time. */
+    public void hashAll(long[] keys, int offset, int length, long[] hashes) {
+        requireLongKeys();
+        Objects.checkFromIndexSize(offset, length, keys.length);
+        Objects.checkFromIndexSize(0, length, hashes.length);
+        if (mixes) {
+            Stage.math().mix(keys, offset, length, mixOffset, hashes);
+        } else {
+            for (int i = 0; i < length; i++) {
+                hashes[i] = function.hashLong(keys[offset + i]);
+            }
+        }
+    }
+
+    /** Returns an empty key. */
+    public Key newKey() {
+        return new Key();
+    }
+
+    /** Returns an empty batch, which suits every filter that hashes as this hasher does. */
+    public KeyBatch newBatch(int capacity) {
+        return new HashedBatch(this, capacity);
+    }
+
+    /**
+     * Returns the batch's own array, whose first {@code size()} elements are the hashes of its keys.
+     *
+     * @throws IllegalArgumentException if the batch hashes its keys another way
+     */
+    public long[] hashesOf(KeyBatch batch) {
+        if (!(Objects.requireNonNull(batch, "keys") instanceof HashedBatch hashed)) {
+            throw new IllegalArgumentException("this batch belongs to another library's filter: call newBatch");
+        }
+        if (hashed.hasher.ofByteKeys == null) {
+            requireLongKeys();
+        } else {
+            bytes();
+        }
+        if (!recipe.isLike(hashed.hasher.recipe)) {
+            throw new IllegalArgumentException("this batch was hashed with " + hashed.hasher + ", but the filter uses "
+                    + this + ": call its newBatch");
+        }
+        return hashed.hashes;
+    }
+
+    private void requireLongKeys() {
+        if (ofByteKeys != null) {
+            throw new IllegalArgumentException(
+                    "this filter holds text and byte keys: long keys need FilterSpec.ofLongs");
+        }
+    }
+
+    private ByteHash bytes() {
+        if (ofByteKeys == null) {
+            throw new IllegalArgumentException(
+                    "this filter holds long keys: text, bytes and pairs need FilterSpec.ofBytes");
+        }
+        return ofByteKeys;
+    }
+
+    @Override
+    public String toString() {
+        return recipe.hash + " and seed " + recipe.seed + (recipe.ignoresCase ? ", ignoring case" : "");
+    }
+
+    /** All that decides a key's hash. Its methods are written out, since a record's own take milliseconds to link. */
+    private record Recipe(KeyType keyType, HashAlgorithm hash, long seed, boolean ignoresCase) {
+        boolean isLike(Recipe other) {
+            return keyType == other.keyType
+                    && hash == other.hash
+                    && seed == other.seed
+                    && ignoresCase == other.ignoresCase;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Recipe recipe && isLike(recipe);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash.ordinal() + 4 * keyType.ordinal() + (ignoresCase ? 8 : 0);
+        }
+    }
+}

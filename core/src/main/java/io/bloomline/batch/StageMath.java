@@ -1,0 +1,52 @@
+package io.bloomline.batch;
+
+import io.bloomline.hash.Mixer;
+import java.util.Objects;
+import org.agrona.UnsafeApi;
+
+/**
+ * The arithmetic of a batch, which touches no filter. Each step is a loop of its own: the processor overlaps many more
+ * rounds of a short loop than of a long one. A subclass does the same with the Vector API.
+ */
+public class StageMath {
+    static final int LINE_SHIFT = 6;
+
+    private static final long BOOLEANS_START = UnsafeApi.arrayBaseOffset(boolean[].class);
+
+    StageMath() {}
+
+    /** Hashes long keys into {@code hashes}, from its index 0. */
+    public void mix(long[] keys, int from, int count, long mixOffset, long[] hashes) {
+        // In place, since the compiler vectorizes a loop only if it knows how its arrays overlap.
+        System.arraycopy(keys, from, hashes, 0, count);
+        for (int i = 0; i < count; i++) {
+            hashes[i] = Mixer.mix(hashes[i] + mixOffset);
+        }
+    }
+
+    /** Puts {@code start} plus the offset of each hash's 64-byte line into {@code lines}, from its index 0. */
+    public void locateLines(long[] hashes, int from, int count, long linesPerSlice, long start, long[] lines) {
+        for (int i = 0; i < count; i++) {
+            lines[i] = start + (Mixer.scale(hashes[from + i], linesPerSlice) << LINE_SHIFT);
+        }
+    }
+
+    /** Writes which words are zero into {@code found}, from index {@code at}, and counts them. */
+    public int report(long[] missing, int count, boolean[] found, int at) {
+        Objects.checkFromIndexSize(at, count, found.length);
+        long start = BOOLEANS_START + at;
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            int present = isZero(missing[i]);
+            // Stored as a byte, since turning the number into a boolean doubles the loop's time.
+            UnsafeApi.putByte(found, start + i, (byte) present);
+            trues += present;
+        }
+        return trues;
+    }
+
+    /** 1 for zero and otherwise 0, by arithmetic, so that the compiler has no branch to keep. */
+    public static int isZero(long value) {
+        return Long.numberOfLeadingZeros(value) >>> 6;
+    }
+}

@@ -1,0 +1,2 @@
+/** Scratch arrays and arithmetic for the batch calls, scalar or in vector lanes. */
+package io.bloomline.batch;

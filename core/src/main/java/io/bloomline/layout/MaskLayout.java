@@ -1,0 +1,32 @@
+package io.bloomline.layout;
+
+import io.bloomline.support.Limits;
+
+/** A sliced layout in which a key sets whole masks of bits in 64-bit words. The masks come from {@link Patterns}. */
+public sealed interface MaskLayout extends BitLayout, SlicedLayout permits LineLayout, WordLayout {
+    int MAX_BITS_PER_WORD = 8;
+
+    /** Leaves 29 bits of a hash that choose no word, and 32 that choose no line, for the masks. */
+    long MAX_LINES_PER_SLICE = (1L << 32) - 1;
+
+    int bitsPerWord();
+
+    @Override
+    MaskKernel kernel(Region region);
+
+    @Override
+    default long bits() {
+        return slices() * linesPerSlice() * LINE_BITS;
+    }
+
+    @Override
+    default double logClearPerKey() {
+        return StrictMath.log1p(-(double) (hashes() / slices()) / LINE_BITS / linesPerSlice());
+    }
+
+    static void requireRanges(int slices, int bitsPerWord, long linesPerSlice) {
+        Limits.requireRange("slices", slices, 1, MAX_SLICES);
+        Limits.requireRange("bitsPerWord", bitsPerWord, 1, MAX_BITS_PER_WORD);
+        Limits.requireRange("linesPerSlice", linesPerSlice, 1, MAX_LINES_PER_SLICE);
+    }
+}

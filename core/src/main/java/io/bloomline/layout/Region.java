@@ -1,0 +1,33 @@
+package io.bloomline.layout;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes that a kernel works on. Whoever uses a raw address must keep the region reachable until the last access,
+ * with {@link java.lang.ref.Reference#reachabilityFence} on it or on an owner of it.
+ */
+public interface Region {
+    /** The unit of bulk work: it stays in the L2 cache, and never delays a safepoint for long. */
+    int CHUNK_BYTES = 1 << 18;
+
+    /** The {@link #base()} of a region whose chunks do not all follow each other in memory. */
+    long SCATTERED = 0;
+
+    long size();
+
+    /** The address of offset 0, or {@link #SCATTERED}. */
+    long base();
+
+    /** The address of an offset, unchecked. Addresses are consecutive at least to the end of the offset's chunk. */
+    long addressOf(long offset);
+
+    /** The heap array that addresses are offsets into, or null for native memory. It takes no atomic add. */
+    default byte @Nullable [] array() {
+        return null;
+    }
+
+    /** Whether every byte is at {@link #base()} plus its offset, in native memory. */
+    default boolean isOneNativeRun() {
+        return base() != SCATTERED && array() == null;
+    }
+}

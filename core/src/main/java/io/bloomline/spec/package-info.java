@@ -1,0 +1,2 @@
+/** What the filters need to know about a spec beyond its public methods. */
+package io.bloomline.spec;

@@ -1,0 +1,41 @@
+package io.bloomline.support;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** What may be asked of a filter. */
+public final class Limits {
+    /** Over a terabyte at a rate of 1%. */
+    public static final long MAX_KEYS = 1_000_000_000_000L;
+
+    /** About one false positive among all 2^64 long keys would be 5e-20, so lower rates cannot be told apart. */
+    private static final double MIN_RATE = 1e-18;
+
+    /** Colliding hashes may use this much of a rate. The bit array's cost has no bound as the share nears 1. */
+    private static final double MAX_COLLISION_SHARE = 0.9;
+
+    private Limits() {}
+
+    /** Refuses a request that no filter can meet, given how often the keys' hashes alone collide. */
+    public static void requireReachable(long expectedKeys, double rate, double collisionRate) {
+        requireRange("expectedKeys", expectedKeys, 1, MAX_KEYS);
+        if (!(rate > 0 && rate < 1)) {
+            throw new IllegalArgumentException("falsePositiveRate must be above 0 and below 1, but is " + rate);
+        }
+        double lowest = Math.max(MIN_RATE, collisionRate / MAX_COLLISION_SHARE);
+        if (rate < lowest) {
+            double offer = BigDecimal.valueOf(lowest)
+                    .round(new MathContext(2, RoundingMode.UP))
+                    .doubleValue();
+            throw new IllegalArgumentException("falsePositiveRate " + rate + " is out of reach of a 64-bit hash: the"
+                    + " lowest rate on offer for " + expectedKeys + " keys is " + offer);
+        }
+    }
+
+    public static void requireRange(String name, long value, long min, long max) {
+        if (value < min || value > max) {
+            throw new IllegalArgumentException(name + " must be from " + min + " to " + max + ", but is " + value);
+        }
+    }
+}

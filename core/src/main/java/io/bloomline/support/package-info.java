@@ -1,0 +1,2 @@
+/** Small helpers that every other package may use. */
+package io.bloomline.support;

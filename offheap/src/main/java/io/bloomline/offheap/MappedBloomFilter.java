@@ -1,0 +1,89 @@
+package io.bloomline.offheap;
+
+import io.bloomline.batch.Stage;
+import io.bloomline.offheap.file.MappedFile;
+import io.bloomline.offheap.memory.Memory;
+import io.bloomline.support.Closed;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A plain filter whose bits are a file that processes share. Every write is bracketed, so that closing can wait. */
+final class MappedBloomFilter extends BloomFilter {
+    /** Dropped on closing, so that a closed filter does not keep its mapping alive. */
+    private volatile @Nullable MappedFile file;
+
+    MappedBloomFilter(MappedFile.Opened opened) {
+        super(
+                opened.snapshot().header().spec(),
+                opened.snapshot().bits(),
+                opened.snapshot().unsealed());
+        this.file = opened.file();
+    }
+
+    @Override
+    boolean addHash(long hash) {
+        MappedFile open = file();
+        int ticket = open.beginWrite();
+        try {
+            return super.addHash(hash);
+        } finally {
+            open.endWrite(ticket);
+        }
+    }
+
+    @Override
+    int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
+        MappedFile open = file();
+        int ticket = open.beginWrite();
+        try {
+            return super.addHashes(hashes, from, count, isNew, at, stage);
+        } finally {
+            open.endWrite(ticket);
+        }
+    }
+
+    @Override
+    void rewrite(Consumer<Memory> change) {
+        MappedFile open = file();
+        int ticket = open.beginWrite();
+        try {
+            super.rewrite(change);
+        } finally {
+            open.endWrite(ticket);
+        }
+    }
+
+    @Override
+    public void force() throws IOException {
+        try {
+            file().force();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        MappedFile open = file;
+        file = null;
+        try {
+            if (open != null) {
+                open.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            super.close();
+        }
+    }
+
+    private MappedFile file() {
+        MappedFile open = file;
+        if (open == null) {
+            throw Closed.exception();
+        }
+        return open;
+    }
+}
