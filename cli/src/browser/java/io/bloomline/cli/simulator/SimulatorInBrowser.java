@@ -1,6 +1,7 @@
 package io.bloomline.cli.simulator;
 
 import static io.bloomline.cli.simulator.Shape.Family.CLASSIC;
+import static io.bloomline.cli.simulator.Shape.Family.FAST;
 import static io.bloomline.cli.simulator.Shape.Family.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -169,6 +170,10 @@ class SimulatorInBrowser {
         assertThat(visitor.text("#verdict")).isEqualTo("present");
         assertThat(listedBits()).isEqualTo(bitsOf("apple", new Shape(LINE, 6144, 12, 3)));
         assertThat(visitor.boxes("#plot .measured")).hasSizeGreaterThan(10);
+
+        visitor.chooseLayout(FAST);
+        assertThat(visitor.text("#touched")).contains("12 bits, in 3 words of 3 cache lines");
+        assertThat(listedBits()).isEqualTo(bitsOf("apple", new Shape(FAST, 6144, 12, 3)));
     }
 
     @Test

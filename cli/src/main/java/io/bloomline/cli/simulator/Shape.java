@@ -1,12 +1,15 @@
 package io.bloomline.cli.simulator;
 
 import io.bloomline.FilterSpec;
-import io.bloomline.HashAlgorithm;
 import io.bloomline.KeyType;
-import io.bloomline.sizing.Layout;
-import io.bloomline.sizing.Limits;
-import io.bloomline.sizing.LineLayout;
-import io.bloomline.sizing.Plan;
+import io.bloomline.layout.Geometry;
+import io.bloomline.layout.Layout;
+import io.bloomline.layout.LineLayout;
+import io.bloomline.layout.MaskLayout;
+import io.bloomline.layout.WordLayout;
+import io.bloomline.support.Limits;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -27,6 +30,7 @@ record Shape(Family layout, int bits, int hashes, int linesPerKey) {
 
     enum Family {
         LINE,
+        FAST,
         CLASSIC
     }
 
@@ -65,9 +69,21 @@ record Shape(Family layout, int bits, int hashes, int linesPerKey) {
         if (layout == Family.CLASSIC) {
             return FilterSpec.classic(KeyType.BYTES, bits, hashes);
         }
-        LineLayout lines = new LineLayout(linesPerKey, hashes / hashStep(), bits / bitStep());
+        MaskLayout lines = layout == Family.FAST
+                ? new WordLayout(linesPerKey, hashes / hashStep(), bits / bitStep())
+                : new LineLayout(linesPerKey, hashes / hashStep(), bits / bitStep());
         long capacity = Math.round(lines.keysAt(bits / 2.0));
-        return new Plan(KeyType.BYTES, HashAlgorithm.XXH_64, 0, capacity, lines.rateAt(capacity), false, lines);
+        FilterSpec planned = FilterSpec.ofBytes(capacity, lines.rateAt(capacity));
+        return withLayout(layout == Family.FAST ? planned.fast() : planned, lines);
+    }
+
+    /** A spec's bytes end with its layout, and only through them can a spec take one that was not planned for it. */
+    private static FilterSpec withLayout(FilterSpec spec, Layout layout) {
+        byte[] bytes = spec.toBytes();
+        int layoutAt = bytes.length - Geometry.BYTES;
+        ByteBuffer changed = ByteBuffer.allocate(bytes.length).order(ByteOrder.LITTLE_ENDIAN);
+        layout.encode(changed.put(0, bytes, 0, layoutAt), layoutAt);
+        return FilterSpec.fromBytes(changed.array());
     }
 
     /** The array is cut into one slice of whole cache lines for each line that a key touches. */
@@ -79,13 +95,14 @@ record Shape(Family layout, int bits, int hashes, int linesPerKey) {
     private int hashStep() {
         return switch (layout) {
             case LINE -> 2 * linesPerKey;
+            case FAST -> linesPerKey;
             case CLASSIC -> 1;
         };
     }
 
     private int maxHashes() {
         return switch (layout) {
-            case LINE -> Math.min(MAX_HASHES, hashStep() * LineLayout.MAX_BITS_PER_WORD);
+            case LINE, FAST -> Math.min(MAX_HASHES, hashStep() * MaskLayout.MAX_BITS_PER_WORD);
             case CLASSIC -> MAX_HASHES;
         };
     }

@@ -1,7 +1,7 @@
 package io.bloomline.cli.simulator;
 
 import io.bloomline.hash.Platform;
-import io.bloomline.sizing.Limits;
+import io.bloomline.support.Limits;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;

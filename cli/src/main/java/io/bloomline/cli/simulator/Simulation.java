@@ -2,8 +2,10 @@ package io.bloomline.cli.simulator;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.cli.simulator.Answer.Verdict;
+import io.bloomline.layout.BitLayout;
 import io.bloomline.offheap.BloomFilter;
-import io.bloomline.sizing.Limits;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,7 +27,7 @@ final class Simulation implements AutoCloseable {
 
     private final FilterSpec spec;
     private final BloomFilter filter;
-    private final BitFinder finder;
+    private final BitLayout layout;
     private final ExactSet added = new ExactSet();
     private final List<String> keysInOrder = new ArrayList<>();
     private final List<Addition> additions = new ArrayList<>();
@@ -35,13 +37,13 @@ final class Simulation implements AutoCloseable {
     Simulation(FilterSpec spec) {
         this.spec = spec;
         filter = BloomFilter.allocate(spec);
-        finder = new BitFinder(spec);
+        layout = Specs.layout(spec);
         suppliers = new String[Math.toIntExact(spec.bits())];
     }
 
     Answer lookUp(String typed) {
         String key = keyOf(typed);
-        List<Answer.Bit> bits = Arrays.stream(finder.bitsOf(key))
+        List<Answer.Bit> bits = Arrays.stream(bitsOf(key))
                 .mapToObj(index -> new Answer.Bit(index, suppliers[index]))
                 .toList();
         return new Answer(key, verdictOn(key), bits);
@@ -131,6 +133,15 @@ final class Simulation implements AutoCloseable {
         filter.close();
     }
 
+    /** In ascending order, each once. */
+    private int[] bitsOf(String key) {
+        return Arrays.stream(layout.positions(spec.hasher().hash(key)))
+                .mapToInt(Math::toIntExact)
+                .distinct()
+                .sorted()
+                .toArray();
+    }
+
     private Verdict verdictOn(String key) {
         if (filter.mightContain(key)) {
             return added.contains(key) ? Verdict.PRESENT : Verdict.FALSE_POSITIVE;
@@ -146,7 +157,7 @@ final class Simulation implements AutoCloseable {
             keysInOrder.add(key);
         }
         if (filter.add(key)) {
-            for (int index : finder.bitsOf(key)) {
+            for (int index : bitsOf(key)) {
                 if (suppliers[index] == null) {
                     suppliers[index] = key;
                 }

@@ -18,6 +18,7 @@ class ShapeTest {
             LINE    | 640    | 1  | 1 | 512   | 2
             LINE    | 1,000  | 32 | 1 | 1024  | 16
             LINE    | 12 288 | 32 | 3 | 12288 | 30
+            FAST    | 2000   | 32 | 2 | 2048  | 16
             LINE    | 8      | 6  | 4 | 2048  | 8
             """)
     void aChoiceIsRoundedToWhatItsLayoutTakes(
@@ -41,6 +42,7 @@ class ShapeTest {
                 for (String typed : List.of("8", "98304")) {
                     Shape shape = Shape.nearest(layout, typed, hashes, lines);
 
+                    assertThat(shape.spec().isFast()).isEqualTo(layout == Family.FAST);
                     assertThat(shape.spec())
                             .extracting(FilterSpec::bits, FilterSpec::hashes, FilterSpec::linesPerKey)
                             .containsExactly((long) shape.bits(), hashes, layout == Family.CLASSIC ? hashes : lines);

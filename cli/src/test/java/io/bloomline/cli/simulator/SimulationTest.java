@@ -1,6 +1,7 @@
 package io.bloomline.cli.simulator;
 
 import static io.bloomline.cli.simulator.Shape.Family.CLASSIC;
+import static io.bloomline.cli.simulator.Shape.Family.FAST;
 import static io.bloomline.cli.simulator.Shape.Family.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -23,6 +24,8 @@ class SimulationTest {
         return List.of(
                 new Shape(CLASSIC, 64, 1, 1).spec(),
                 new Shape(CLASSIC, 1001, 5, 1).spec(),
+                new Shape(FAST, 1024, 5, 1).spec(),
+                new Shape(FAST, 3072, 12, 3).spec(),
                 new Shape(LINE, 512, 2, 1).spec(),
                 new Shape(LINE, 6144, 12, 3).spec());
     }
@@ -112,8 +115,8 @@ class SimulationTest {
      */
     @Test
     void theMeasuredRateFollowsThePrediction() throws IOException {
-        for (FilterSpec spec : List.of(new Shape(LINE, 98_304, 6, 1).spec(), new Shape(CLASSIC, 98_304, 6, 1).spec())) {
-            try (Simulation simulation = new Simulation(spec)) {
+        for (Shape.Family layout : Shape.Family.values()) {
+            try (Simulation simulation = new Simulation(new Shape(layout, 98_304, 6, 1).spec())) {
                 for (int pour = 0; pour < 3; pour++) {
                     simulation.pour(10_000);
                     State state = simulation.state();
