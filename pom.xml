@@ -13,6 +13,7 @@
   <modules>
     <module>core</module>
     <module>offheap</module>
+    <module>interop</module>
     <module>cli</module>
     <module>stress</module>
     <module>bench</module>
@@ -23,6 +24,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The libraries that tests and benchmarks compare with. -->
+    <guava.version>33.8.0-jre</guava.version>
+    <spark-sketch.version>4.3.0</spark-sketch.version>
     <agrona.flag>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</agrona.flag>
     <!-- Tests that need many gigabytes. .ci/run runs them with -Dgroups=large -DexcludedGroups=none. -->
     <excludedGroups>large</excludedGroups>
@@ -41,6 +45,11 @@
       <dependency>
         <groupId>io.bloomline</groupId>
         <artifactId>bloomline-offheap</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bloomline</groupId>
+        <artifactId>bloomline-interop</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -178,6 +187,7 @@
               <include>module-info.java</include>
               <include>io/bloomline/*.java</include>
               <include>io/bloomline/offheap/*.java</include>
+              <include>io/bloomline/interop/*.java</include>
             </sourceFileIncludes>
             <detectOfflineLinks>false</detectOfflineLinks>
           </configuration>
