@@ -5,8 +5,8 @@ import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
 import io.bloomline.layout.Census;
 import io.bloomline.layout.Kernel;
-import io.bloomline.offheap.file.Header;
-import io.bloomline.offheap.file.SnapshotWriter;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.SnapshotWriter;
 import io.bloomline.offheap.memory.Memory;
 import io.bloomline.spec.Specs;
 import io.bloomline.support.Closed;
@@ -95,7 +95,9 @@ abstract class ArrayFilter<K extends Kernel> extends HashingFilter {
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        SnapshotWriter.writeArray(out, header(), memory());
+        Memory array = memory();
+        Header header = header();
+        new SnapshotWriter(out, header).write(array, header.bodyBytes()).seal();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.MembershipQuery;
 import io.bloomline.hash.Platform;
@@ -7,12 +8,10 @@ import io.bloomline.layout.BitKernel;
 import io.bloomline.layout.BitSets;
 import io.bloomline.layout.Layout;
 import io.bloomline.layout.Region;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
-import io.bloomline.offheap.file.MappedFile;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.memory.Memory;
+import io.bloomline.offheap.sharing.FilterFile;
 import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,12 +66,12 @@ public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBlo
 
     /** Reads and verifies a file into private memory. Later adds do not reach the file. */
     public static BloomFilter load(Path file) throws IOException {
-        return of(SnapshotReader.load(file, FilterKind.PLAIN));
+        return of(FilterIo.load(file, FilterKind.PLAIN));
     }
 
     /** Reads and verifies one filter into private memory, and leaves the stream open just past it. */
     public static BloomFilter readFrom(InputStream in) throws IOException {
-        return of(SnapshotReader.read(in, FilterKind.PLAIN));
+        return of(FilterIo.read(in, FilterKind.PLAIN));
     }
 
     /**
@@ -83,7 +82,7 @@ public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBlo
      */
     public static BloomFilter openOrCreate(Path file, FilterSpec spec) throws IOException {
         Platform.require();
-        return new MappedBloomFilter(MappedFile.openOrCreate(file, Objects.requireNonNull(spec, "spec")));
+        return MappedBloomFilter.createAndOpen(file, Objects.requireNonNull(spec, "spec"));
     }
 
     /**
@@ -91,17 +90,17 @@ public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBlo
      * add that has returned survives the death of the process. Nothing may truncate the file while it is mapped.
      */
     public static BloomFilter openReadWrite(Path file) throws IOException {
-        return new MappedBloomFilter(MappedFile.open(file, null));
+        return MappedBloomFilter.open(file, header -> {});
     }
 
     /** Verifies a file and maps it for lookups, which see writers' adds at once. Nothing may truncate the file. */
     public static MembershipQuery openReadOnly(Path file) throws IOException {
-        return new ReadOnlyFilter(of(MappedFile.mapReadOnly(file, true)));
+        return ReadOnlyFilter.open(file, FilterFile::verify);
     }
 
     /** As {@link #openReadOnly}, but checks only the header and the length, and so opens a file of any size at once. */
     public static MembershipQuery openReadOnlyUnverified(Path file) throws IOException {
-        return new ReadOnlyFilter(of(MappedFile.mapReadOnly(file, false)));
+        return ReadOnlyFilter.open(file, FilterFile::seal);
     }
 
     static BloomFilter of(Snapshot snapshot) {
@@ -193,7 +192,8 @@ public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBlo
      * {@inheritDoc} A mapped filter first waits for its adds in flight and forces the file. If it is the file's last
      * writer, it then seals the file.
      *
-     * @throws UncheckedIOException if the file could not be forced; the filter is closed all the same
+     * @throws UncheckedIOException if the file could not be forced, or was deleted, replaced or overwritten while
+     *     mapped; the filter is closed all the same
      */
     @Override
     public void close() {

@@ -1,13 +1,12 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.hash.Platform;
 import io.bloomline.layout.CounterLayout;
 import io.bloomline.layout.CountingKernel;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.memory.Memory;
 import io.bloomline.spec.Specs;
 import java.io.IOException;
@@ -52,12 +51,12 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
 
     /** Reads and verifies a saved counting filter. */
     public static CountingBloomFilter load(Path file) throws IOException {
-        return of(SnapshotReader.load(file, FilterKind.COUNTING));
+        return of(FilterIo.load(file, FilterKind.COUNTING));
     }
 
     /** Reads and verifies one counting filter, and leaves the stream open just past it. */
     public static CountingBloomFilter readFrom(InputStream in) throws IOException {
-        return of(SnapshotReader.read(in, FilterKind.COUNTING));
+        return of(FilterIo.read(in, FilterKind.COUNTING));
     }
 
     static CountingBloomFilter of(Snapshot snapshot) {

@@ -1,15 +1,20 @@
 package io.bloomline.offheap;
 
 import io.bloomline.MembershipFilter;
-import io.bloomline.offheap.file.FilterFile;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
+import io.bloomline.hash.Platform;
+import io.bloomline.offheap.format.FormatDescriptor;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.Seals;
+import io.bloomline.offheap.format.Snapshot;
+import io.bloomline.offheap.format.SnapshotReader;
+import io.bloomline.offheap.sharing.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.agrona.concurrent.SystemEpochClock;
 
-/** Reads a filter of whichever kind a file holds. A windowed filter gets the system clock. */
+/** Reads or describes a filter of whichever kind a file holds. A windowed filter gets the system clock. */
 public final class Filters {
     private Filters() {}
 
@@ -19,17 +24,57 @@ public final class Filters {
      * @throws FilterFormatException if it is not a whole, undamaged filter
      */
     public static MembershipFilter load(Path file) throws IOException {
-        return of(SnapshotReader.load(file, null));
+        return of(FilterIo.load(file, null));
     }
 
     /** Reads and verifies one filter into private memory, and leaves the stream open just past it. */
     public static MembershipFilter readFrom(InputStream in) throws IOException {
-        return of(SnapshotReader.read(in, null));
+        return of(FilterIo.read(in, null));
     }
 
     /** Whether the file now carries a seal, which this does not verify. False while it has a writer, or if one died. */
     public static boolean isSealed(Path file) throws IOException {
-        return FilterFile.isSealed(file);
+        return describe(file).sealed();
+    }
+
+    /**
+     * Reads a file's header and seal, and checks its length. That takes no time to speak of, whatever the size.
+     *
+     * @throws FilterFormatException if it is no filter, or has a damaged header or the wrong length
+     */
+    public static FilterDescription describe(Path file) throws IOException {
+        return FilterIo.withFile(file, null, open -> describe(open.header(), open.seal(), open.length()));
+    }
+
+    /** As {@link #describe(Path)}. It skips the body, and leaves the stream open just past the filter. */
+    public static FilterDescription describe(InputStream in) throws IOException {
+        return FilterIo.reading(FilterIo.STREAM, () -> {
+            Header header = FormatDescriptor.decodeHeader(in.readNBytes(FormatDescriptor.HEADER_BYTES));
+            return describe(header, SnapshotReader.skipToSeal(in, header), header.fileBytes());
+        });
+    }
+
+    private static FilterDescription describe(Header header, long seal, long length) {
+        boolean sealed = Seals.isSealed(seal);
+        return new FilterDescription(
+                header.kind(),
+                header.spec(),
+                sealed,
+                sealed ? (int) seal : 0,
+                length,
+                Duration.ofMillis(header.windowMillis()),
+                header.ceiling() == 0 ? Long.MAX_VALUE : header.ceiling());
+    }
+
+    /**
+     * Checks, ahead of long work, that a filter could now be saved to this path. It changes nothing.
+     *
+     * @throws IOException naming the cause, such as a missing directory, a lack of rights, a mount point, or a writer
+     *     that has the file mapped
+     */
+    public static void requireSavable(Path file) throws IOException {
+        Platform.require();
+        AtomicFile.requireReplaceable(file);
     }
 
     private static MembershipFilter of(Snapshot snapshot) throws FilterFormatException {

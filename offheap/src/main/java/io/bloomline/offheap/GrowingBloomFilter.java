@@ -1,13 +1,12 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.hash.Platform;
 import io.bloomline.offheap.chain.Chain;
 import io.bloomline.offheap.chain.GrowthSchedule;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
+import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,18 +43,18 @@ public final class GrowingBloomFilter extends ChainFilter {
 
     /** Reads and verifies a saved growing filter. */
     public static GrowingBloomFilter load(Path file) throws IOException {
-        return of(SnapshotReader.load(file, FilterKind.GROWING));
+        return of(FilterIo.load(file, FilterKind.GROWING));
     }
 
     /** Reads and verifies one growing filter, and leaves the stream open just past it. */
     public static GrowingBloomFilter readFrom(InputStream in) throws IOException {
-        return of(SnapshotReader.read(in, FilterKind.GROWING));
+        return of(FilterIo.read(in, FilterKind.GROWING));
     }
 
     static GrowingBloomFilter of(Snapshot snapshot) {
         FilterSpec plan = snapshot.header().spec();
         return new GrowingBloomFilter(
-                plan, Chain.restore(new GrowthSchedule(plan), snapshot.header().ceiling(), snapshot.generations()));
+                plan, Chain.restore(new GrowthSchedule(plan), snapshot.header().ceiling(), generationsOf(snapshot)));
     }
 
     @Override

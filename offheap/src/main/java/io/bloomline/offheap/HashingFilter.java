@@ -5,7 +5,7 @@ import io.bloomline.Key;
 import io.bloomline.KeyBatch;
 import io.bloomline.MembershipFilter;
 import io.bloomline.batch.Stage;
-import io.bloomline.offheap.file.AtomicFile;
+import io.bloomline.offheap.sharing.AtomicFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -108,6 +108,6 @@ abstract class HashingFilter extends HashingQuery implements MembershipFilter {
     @Override
     public void save(Path file) throws IOException {
         requireOpen();
-        AtomicFile.replace(file, this::writeTo);
+        AtomicFile.replace(file, savedSizeInBytes(), this::writeTo);
     }
 }

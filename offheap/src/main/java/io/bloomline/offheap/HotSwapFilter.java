@@ -1,17 +1,15 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
 import io.bloomline.layout.Census;
 import io.bloomline.layout.Kernel;
-import io.bloomline.offheap.file.FileVersion;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.PathPoller;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.offheap.memory.Machine;
+import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.memory.Memory;
+import io.bloomline.offheap.swap.FileVersion;
+import io.bloomline.offheap.swap.PathPoller;
 import io.bloomline.spec.Specs;
 import io.bloomline.support.Closed;
 import java.io.IOException;
@@ -22,12 +20,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-
-/*
- * Two buffers take turns, so a swap frees nothing and needs no collection. A lookup that stalls across a whole swap
- * could be reading the buffer that the next file is loading into, so it checks afterwards that its edition is still
- * the one in service, and otherwise starts again. A buffer is never smaller than any edition that used it.
- */
 
 /**
  * A read-only filter that follows a path. A background thread notices a new file, loads and verifies it, and switches
@@ -47,8 +39,6 @@ public final class HotSwapFilter extends HashingQuery {
     private volatile long swaps;
 
     // Guarded by this object's lock.
-    private @Nullable Memory spare;
-    private long spareBytesUsed;
     private FileVersion servedVersion;
 
     private HotSwapFilter(
@@ -81,9 +71,9 @@ public final class HotSwapFilter extends HashingQuery {
         if (interval.isNegative() || interval.isZero()) {
             throw new IllegalArgumentException("interval must be positive, but is " + interval);
         }
-        FileVersion version = FileVersion.of(file);
+        FileVersion version = FilterIo.reading(file, () -> FileVersion.of(file));
         requireServable(file, version, version.header().spec());
-        Snapshot first = SnapshotReader.load(file, FilterKind.PLAIN);
+        Snapshot first = FilterIo.load(file, FilterKind.PLAIN);
         version = version.loadedAs(first);
         requireServable(file, version, first.header().spec());
         HotSwapFilter filter = new HotSwapFilter(file, version, first, interval, onFailure);
@@ -99,18 +89,17 @@ public final class HotSwapFilter extends HashingQuery {
     public synchronized boolean refresh() throws IOException {
         Edition old = edition();
         // Taken first, so that a change during the load is noticed next time.
-        FileVersion version = FileVersion.of(file);
+        FileVersion version = FilterIo.reading(file, () -> FileVersion.of(file));
         if (version.equals(servedVersion)) {
             return false;
         }
         // Before the load to spare its cost, and after it because the file may have changed in between.
         requireServable(file, version, spec);
-        Snapshot next = SnapshotReader.load(file, FilterKind.PLAIN, this::spareOf);
+        Snapshot next = FilterIo.loadOnOneThread(file, FilterKind.PLAIN);
         version = version.loadedAs(next);
         requireServable(file, version, spec);
         serving = new Edition(next);
-        spare = (Memory) old.kernel.region();
-        spareBytesUsed = old.plan.sizeInBytes();
+        ((Memory) old.kernel.region()).release();
         servedVersion = version;
         swaps++;
         return true;
@@ -119,19 +108,6 @@ public final class HotSwapFilter extends HashingQuery {
     /** The number of times that a new file has been put in service. */
     public long swaps() {
         return swaps;
-    }
-
-    /** Runs while {@link #refresh} holds the lock and waits. */
-    private Memory spareOf(long size) {
-        if (spare != null && spare.size() >= size) {
-            Machine.require(Math.max(0, size - spareBytesUsed));
-            return spare;
-        }
-        Machine.require(size);
-        dropSpare();
-        // The headroom is address space only. It bounds what a filter that keeps growing leaves to the collector.
-        spare = Memory.reserve(size + size / 2);
-        return spare;
     }
 
     private static void requireServable(Path file, FileVersion version, FilterSpec first) throws FilterFormatException {
@@ -213,15 +189,6 @@ public final class HotSwapFilter extends HashingQuery {
         serving = null;
         if (last != null) {
             ((Memory) last.kernel.region()).abandon();
-        }
-        dropSpare();
-    }
-
-    private void dropSpare() {
-        if (spare != null) {
-            spare.abandon();
-            spare = null;
-            spareBytesUsed = 0;
         }
     }
 

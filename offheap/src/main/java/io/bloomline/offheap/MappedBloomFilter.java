@@ -1,11 +1,19 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
+import io.bloomline.FilterSpec;
 import io.bloomline.batch.Stage;
-import io.bloomline.offheap.file.MappedFile;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.SnapshotWriter;
 import io.bloomline.offheap.memory.Memory;
+import io.bloomline.offheap.sharing.AtomicFile;
+import io.bloomline.offheap.sharing.MappedFile;
+import io.bloomline.spec.Specs;
 import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +22,27 @@ final class MappedBloomFilter extends BloomFilter {
     /** Dropped on closing, so that a closed filter does not keep its mapping alive. */
     private volatile @Nullable MappedFile file;
 
-    MappedBloomFilter(MappedFile.Opened opened) {
-        super(
-                opened.snapshot().header().spec(),
-                opened.snapshot().bits(),
-                opened.snapshot().unsealed());
-        this.file = opened.file();
+    private MappedBloomFilter(MappedFile file) {
+        super(file.header().spec(), file.body(), file.openedUnsealed());
+        this.file = file;
+    }
+
+    static MappedBloomFilter open(Path path, Consumer<Header> check) throws IOException {
+        return new MappedBloomFilter(FilterIo.reading(path, () -> MappedFile.open(path, FilterKind.PLAIN, check)));
+    }
+
+    static MappedBloomFilter createAndOpen(Path path, FilterSpec spec) throws IOException {
+        Header empty = Header.ofPlain(spec);
+        AtomicFile.createIfAbsent(path, empty.fileBytes(), out -> new SnapshotWriter(out, empty)
+                .writeZeros(empty.bodyBytes())
+                .seal());
+        return open(path, found -> {
+            List<String> differences = Specs.requestDifferences(spec, found.spec());
+            if (!differences.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "the spec differs from that of " + path + ": " + String.join(", ", differences));
+            }
+        });
     }
 
     @Override

@@ -1,15 +1,33 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
+import io.bloomline.offheap.format.FormatDescriptor;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.Seals;
+import io.bloomline.offheap.memory.Memory;
+import java.io.IOException;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
 
 /** Keeps a read-only mapping's filter out of reach, since a CAS on such a mapping would crash the JVM. */
 final class ReadOnlyFilter extends HashingQuery {
     final BloomFilter filter;
 
-    ReadOnlyFilter(BloomFilter filter) {
+    private ReadOnlyFilter(BloomFilter filter) {
         super(filter.spec, filter.openedUnsealed());
         this.filter = filter;
+    }
+
+    /** Maps a file, once the given step has read its seal. That takes no lock, and keeps no descriptor. */
+    static ReadOnlyFilter open(Path path, FilterIo.FileUser<Long> readSeal) throws IOException {
+        return FilterIo.withFile(path, FilterKind.PLAIN, file -> {
+            boolean unsealed = !Seals.isSealed(readSeal.use(file));
+            Header header = file.header();
+            Memory bits = file.map(MapMode.READ_ONLY, FormatDescriptor.HEADER_BYTES, header.bodyBytes());
+            return new ReadOnlyFilter(new BloomFilter(header.spec(), bits, unsealed));
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.bloomline.offheap;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.hash.Platform;
@@ -7,10 +8,8 @@ import io.bloomline.layout.Census;
 import io.bloomline.offheap.chain.Chain;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.WindowSchedule;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -82,7 +81,7 @@ public final class WindowedBloomFilter extends ChainFilter {
 
     /** Reads and verifies a saved windowed filter, which goes on ageing by the given clock. */
     public static WindowedBloomFilter load(Path file, EpochClock clock) throws IOException {
-        return of(SnapshotReader.load(file, FilterKind.WINDOWED), clock);
+        return of(FilterIo.load(file, FilterKind.WINDOWED), clock);
     }
 
     /** Reads and verifies one windowed filter on the system clock, and leaves the stream open just past it. */
@@ -92,7 +91,7 @@ public final class WindowedBloomFilter extends ChainFilter {
 
     /** Reads and verifies one windowed filter on the given clock, and leaves the stream open just past it. */
     public static WindowedBloomFilter readFrom(InputStream in, EpochClock clock) throws IOException {
-        return of(SnapshotReader.read(in, FilterKind.WINDOWED), clock);
+        return of(FilterIo.read(in, FilterKind.WINDOWED), clock);
     }
 
     static WindowedBloomFilter of(Snapshot snapshot, EpochClock clock) throws FilterFormatException {
@@ -104,7 +103,7 @@ public final class WindowedBloomFilter extends ChainFilter {
             throw new FilterFormatException("the header describes no possible window: " + e.getMessage());
         }
         return new WindowedBloomFilter(
-                header.spec(), schedule, Chain.restore(schedule, header.ceiling(), snapshot.generations()), clock);
+                header.spec(), schedule, Chain.restore(schedule, header.ceiling(), generationsOf(snapshot)), clock);
     }
 
     /** How long a key is kept at least. */

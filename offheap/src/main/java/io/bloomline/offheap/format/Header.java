@@ -1,0 +1,86 @@
+package io.bloomline.offheap.format;
+
+import io.bloomline.FilterKind;
+import io.bloomline.FilterSpec;
+import io.bloomline.layout.CounterLayout;
+import io.bloomline.spec.Specs;
+import io.bloomline.support.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a file says about itself. The last four fields are null or zero for kinds that lack them. */
+public record Header(
+        FilterKind kind,
+        FilterSpec spec,
+        long bodyBytes,
+        @Nullable CounterLayout counters,
+        int generations,
+        long ceiling,
+        long windowMillis) {
+    public static final long MIN_WINDOW_MILLIS = 4;
+    public static final long MAX_WINDOW_MILLIS = 1000L * 366 * 24 * 3600 * 1000;
+
+    /** Far above any real chain: generations double before there are many. */
+    private static final int MAX_GENERATIONS = 4096;
+
+    private static final long MAX_BODY_BYTES = 1L << 56;
+
+    public Header {
+        if (kind != FilterKind.PLAIN) {
+            // Refuses a classic spec.
+            Specs.styleFor(kind.toString(), spec);
+        }
+        if ((kind == FilterKind.COUNTING) != (counters != null)) {
+            throw new IllegalArgumentException("a counting filter has a geometry of counters, and no other kind has");
+        }
+        boolean windowed = kind == FilterKind.WINDOWED;
+        if (windowed || kind == FilterKind.GROWING) {
+            Limits.requireRange("the body's length", bodyBytes, 1, MAX_BODY_BYTES);
+            Limits.requireRange("the number of generations", generations, 1, MAX_GENERATIONS);
+            Limits.requireRange("the memory ceiling", ceiling, 1, Long.MAX_VALUE);
+        } else if (bodyBytes != (counters != null ? counters.sizeInBytes() : spec.sizeInBytes())
+                || generations != 0
+                || ceiling != 0) {
+            throw new IllegalArgumentException("a body of " + bodyBytes + " bytes does not match the geometry");
+        }
+        Limits.requireRange(
+                "the window", windowMillis, windowed ? MIN_WINDOW_MILLIS : 0, windowed ? MAX_WINDOW_MILLIS : 0);
+    }
+
+    public static Header ofPlain(FilterSpec spec) {
+        return new Header(FilterKind.PLAIN, spec, spec.sizeInBytes(), null, 0, 0, 0);
+    }
+
+    public static Header ofCounting(FilterSpec spec, CounterLayout counters) {
+        return new Header(FilterKind.COUNTING, spec, counters.sizeInBytes(), counters, 0, 0, 0);
+    }
+
+    /** The header of a growing filter, whose window is 0, or of a windowed one. */
+    public static Header ofChain(FilterSpec spec, long ceiling, long windowMillis, List<GenerationRecord> generations) {
+        long bodyBytes = generations.stream()
+                .mapToLong(each ->
+                        FormatDescriptor.GENERATION_BYTES + each.layout().sizeInBytes())
+                .sum();
+        FilterKind kind = windowMillis == 0 ? FilterKind.GROWING : FilterKind.WINDOWED;
+        return new Header(kind, spec, bodyBytes, null, generations.size(), ceiling, windowMillis);
+    }
+
+    /** The exact length of the header, body and seal. */
+    public long fileBytes() {
+        return sealOffset() + Seals.BYTES;
+    }
+
+    public long sealOffset() {
+        return FormatDescriptor.HEADER_BYTES + bodyBytes;
+    }
+
+    /** Whether a file with this header may have this length. */
+    public boolean allowsLength(long length) {
+        return length == fileBytes();
+    }
+
+    /** Whether the seal is lifted, and this kind of filter can have a writer to lift it. */
+    public boolean acceptsUnsealed(long seal) {
+        return kind == FilterKind.PLAIN && Seals.isLifted(seal);
+    }
+}

@@ -1,0 +1,21 @@
+package io.bloomline.offheap.format;
+
+import io.bloomline.offheap.memory.Memory;
+import java.util.List;
+
+/**
+ * A filter as it was read.
+ *
+ * @param arrays the one array of a plain or counting filter, or a chain's arrays, newest first
+ * @param generations a chain's records, one for each array
+ */
+public record Snapshot(Header header, List<Memory> arrays, List<GenerationRecord> generations, long seal) {
+    public boolean unsealed() {
+        return !Seals.isSealed(seal);
+    }
+
+    /** The array of a plain or counting filter. */
+    public Memory bits() {
+        return arrays.get(0);
+    }
+}

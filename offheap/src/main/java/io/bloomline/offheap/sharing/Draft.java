@@ -1,0 +1,109 @@
+package io.bloomline.offheap.sharing;
+
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A temporary file beside its target. It lives within one turn, so one whose turn is free was left by a crash. */
+final class Draft implements Closeable {
+    private static final Pattern NAME = Pattern.compile(Pattern.quote(Locks.PREFIX) + "([0-9a-f]{16})-\\d+\\.tmp");
+
+    /** A directory is swept once in so many drafts that each pays for listing about this many entries. */
+    private static final int ENTRIES_PER_DRAFT = 1000;
+
+    private static final Map<Path, Integer> SWEEPS_TO_SKIP = new ConcurrentHashMap<>();
+
+    final Path path;
+    private final Path target;
+    private final boolean inheritsRights;
+
+    Draft(Path target, Locks locks) throws IOException {
+        this.target = target;
+        path = target.resolveSibling(
+                Locks.PREFIX + locks.id + "-" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");
+        inheritsRights = AccessRights.areKnownFor(target) && Files.exists(target);
+        try {
+            if (inheritsRights) {
+                // Until it has the old file's rights, nobody else may open it.
+                Files.createFile(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            } else {
+                Files.createFile(path);
+            }
+        } catch (AccessDeniedException e) {
+            throw new AccessDeniedException(
+                    String.valueOf(target.getParent()), null, "no permission to create a file there");
+        }
+    }
+
+    /** Writes the content, and returns once it is on the disk. Unlike a channel, the stream ignores interrupts. */
+    void fill(AtomicFile.Content content) throws IOException {
+        try (FileOutputStream file = new FileOutputStream(path.toFile())) {
+            if (inheritsRights) {
+                AccessRights.copy(target, path, file.getFD());
+            }
+            content.writeTo(new FilterOutputStream(file) {
+                @Override
+                public void write(byte[] bytes, int offset, int length) throws IOException {
+                    try {
+                        file.write(bytes, offset, length);
+                    } catch (IOException e) {
+                        throw AtomicFile.naming(target, e);
+                    }
+                }
+            });
+            file.getFD().sync();
+        }
+    }
+
+    /** Removes the drafts that crashes have left in the target's directory. Call before taking the turn. */
+    static void sweepBeside(Path target) {
+        Path directory = Objects.requireNonNull(target.getParent());
+        if (SWEEPS_TO_SKIP.computeIfPresent(directory, (key, left) -> left > 1 ? left - 1 : null) != null) {
+            return;
+        }
+        int count = 0;
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+            for (Path entry : entries) {
+                count++;
+                Matcher name = NAME.matcher(String.valueOf(entry.getFileName()));
+                if (name.matches()) {
+                    removeIfAbandoned(entry, new Locks(directory, name.group(1)));
+                }
+            }
+        } catch (IOException | DirectoryIteratorException e) {
+            // A directory that cannot be listed may still take the file.
+        }
+        if (count >= ENTRIES_PER_DRAFT) {
+            SWEEPS_TO_SKIP.put(directory, count / ENTRIES_PER_DRAFT);
+        }
+    }
+
+    private static void removeIfAbandoned(Path draft, Locks locks) {
+        try (Closeable turn = locks.tryTurn()) {
+            if (turn != null) {
+                Files.delete(draft);
+            }
+        } catch (IOException e) {
+            // It is gone already, or another user's.
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Files.deleteIfExists(path);
+    }
+}

@@ -1,0 +1,119 @@
+package io.bloomline.offheap.sharing;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An empty file that carries record locks, and exists only while some process holds one. POSIX drops all of a process's
+ * locks on a file when it closes any descriptor of it, so a descriptor is closed only if this JVM has no lock there.
+ */
+final class LockFile {
+    /** A string literal is one object in the whole JVM, so this also excludes copies under other class loaders. */
+    private static final Object JVM_WIDE = "io.bloomline.offheap.sharing.LockFile";
+
+    /** The length given to a deleted lock file, which tells those who opened it just before that it is void. */
+    private static final long DELETED = 1;
+
+    private static final List<LockFile> OPEN = new ArrayList<>();
+
+    private final Path path;
+    private final RandomAccessFile file;
+    private final @Nullable Object inode;
+    private int holds;
+
+    private LockFile(Path path) throws IOException {
+        try {
+            // Every user who may write the filter needs it, and it holds no data.
+            Files.createFile(path).toFile().setReadable(true, false);
+            path.toFile().setWritable(true, false);
+        } catch (FileAlreadyExistsException e) {
+            if (Files.isSymbolicLink(path)) {
+                throw new FileSystemException(path.toString(), null, "a lock file must not be a symbolic link");
+            }
+        }
+        this.path = path;
+        // Unlike a channel, this is not closed by an interrupt.
+        file = new RandomAccessFile(path.toFile(), "rw");
+        inode = Inodes.at(path);
+    }
+
+    /** Returns null if the range is taken. Where this process can have no lock file, every lock is granted. */
+    static @Nullable Closeable tryLock(Path path, long position, long length, boolean shared) throws IOException {
+        if (!Files.isWritable(Objects.requireNonNull(path.getParent())) && !Files.isWritable(path)) {
+            return () -> {};
+        }
+        synchronized (JVM_WIDE) {
+            try {
+                return open(path).tryLock(position, length, shared);
+            } finally {
+                OPEN.removeIf(LockFile::closeIfUnused);
+            }
+        }
+    }
+
+    private static LockFile open(Path path) throws IOException {
+        for (LockFile known : OPEN) {
+            if (known.path.equals(path) && known.isCurrent()) {
+                return known;
+            }
+        }
+        LockFile opened = new LockFile(path);
+        OPEN.add(opened);
+        return opened;
+    }
+
+    private @Nullable Closeable tryLock(long position, long length, boolean shared) throws IOException {
+        FileLock lock = Locks.tryLock(file.getChannel(), position, length, shared);
+        if (lock == null) {
+            return null;
+        }
+        if (!isCurrent()) {
+            lock.release();
+            return null;
+        }
+        holds++;
+        return () -> {
+            synchronized (JVM_WIDE) {
+                holds--;
+                lock.release();
+                OPEN.removeIf(LockFile::closeIfUnused);
+            }
+        };
+    }
+
+    private boolean isCurrent() throws IOException {
+        return file.length() != DELETED && inode != null && inode.equals(Inodes.at(path));
+    }
+
+    private boolean closeIfUnused() {
+        if (holds > 0) {
+            return false;
+        }
+        try {
+            FileLock whole = file.getChannel().tryLock();
+            try (file) {
+                if (whole != null && isCurrent()) {
+                    Files.delete(path);
+                    file.setLength(DELETED);
+                }
+            }
+        } catch (OverlappingFileLockException e) {
+            // Another class loader's copy of the library holds a lock, which closing would drop.
+            return false;
+        } catch (IOException e) {
+            // A lock file that this user may not delete serves its next user as it is.
+        }
+        return true;
+    }
+}

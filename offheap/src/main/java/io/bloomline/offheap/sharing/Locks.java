@@ -1,0 +1,88 @@
+package io.bloomline.offheap.sharing;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** The lock file of a path, and the turn in it that lets one save, open or close at a time work on that path. */
+final class Locks {
+    static final String PREFIX = ".bloomline-";
+    static final long FOR_EVER = Long.MAX_VALUE;
+
+    private static final long TURN_AT = 0;
+
+    /** Held by the save that is next, so that a thread which saves in a loop cannot starve the others. */
+    private static final long NEXT_AT = 2;
+
+    private static final long POLL_NANOS = 1_000_000;
+
+    /** Stands for the file's name, which may be too long to extend. */
+    final String id;
+
+    final Path file;
+
+    Locks(Path directory, String id) {
+        this.id = id;
+        file = directory.resolve(PREFIX + id + ".lock");
+    }
+
+    static Locks of(Path realPath) {
+        // A URI spells the name's bytes alike in every locale.
+        String uri = realPath.toUri().toASCIIString();
+        String name = uri.substring(uri.lastIndexOf('/') + 1);
+        CRC32C crc = new CRC32C();
+        crc.update(name.getBytes(StandardCharsets.US_ASCII));
+        String id = HexFormat.of().toHexDigits(crc.getValue() << 32 | Integer.toUnsignedLong(name.hashCode()));
+        return new Locks(Objects.requireNonNull(realPath.getParent()), id);
+    }
+
+    @Nullable
+    Closeable tryTurn() throws IOException {
+        return LockFile.tryLock(file, TURN_AT, 1, false);
+    }
+
+    @SuppressWarnings("try")
+    Closeable awaitTurn(Path target) throws IOException {
+        try (Closeable next = await(target, FOR_EVER, () -> LockFile.tryLock(file, NEXT_AT, 1, false))) {
+            return Objects.requireNonNull(await(target, FOR_EVER, this::tryTurn));
+        }
+    }
+
+    /** Repeats the attempt until it gives a result, or returns null when the time is up. An interrupt ends the wait. */
+    static <T> @Nullable T await(Path target, long timeoutNanos, Attempt<T> attempt) throws IOException {
+        long start = System.nanoTime();
+        T result;
+        while ((result = attempt.run()) == null && System.nanoTime() - start < timeoutNanos) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("interrupted while waiting for another user of " + target);
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        return result;
+    }
+
+    /** Returns null if the range is taken, by another process or within this JVM. */
+    static @Nullable FileLock tryLock(FileChannel channel, long position, long length, boolean shared)
+            throws IOException {
+        try {
+            return channel.tryLock(position, length, shared);
+        } catch (OverlappingFileLockException e) {
+            return null;
+        }
+    }
+
+    interface Attempt<T> {
+        @Nullable
+        T run() throws IOException;
+    }
+}

@@ -1,0 +1,292 @@
+package io.bloomline.offheap.sharing;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.bloomline.FilterKind;
+import io.bloomline.offheap.format.FormatDescriptor;
+import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.MalformedException;
+import io.bloomline.offheap.format.Seals;
+import io.bloomline.offheap.memory.InFlight;
+import io.bloomline.offheap.memory.Memory;
+import io.bloomline.support.Closed;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * The seal must never describe a body that has changed since. Opening and closing happen during the path's turn. A
+ * writer verifies the body, takes a WriterLock, and lifts the seal on the disk before it writes. On closing it waits
+ * for its own writes in flight and lets go of the lock. If it was the last writer, it seals the file.
+ *
+ * No lock stops cp, mv or rm. So each write reads the seal before and after, and the Watcher, force and close look at
+ * the path. A writer that has lost its file refuses every further write.
+ */
+
+/** A filter's file, mapped for writing. */
+@SuppressWarnings("try")
+public final class MappedFile {
+    private static final long WRITE_TOKEN = 1;
+    private static final long DRAIN_PAUSE_NANOS = 50_000;
+
+    /** Nobody keeps the turn for long while a file has a writer, unless frozen. The file is then left unsealed. */
+    private static final long CLOSE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Path realPath;
+    private final FilterFile file;
+    private final WriterLock lock;
+    private final long sealFound;
+    private final Seal seal;
+    private final Memory body;
+    private final InFlight writes = new InFlight();
+    private volatile boolean closing;
+    private volatile boolean lost;
+
+    private MappedFile(Path realPath, FilterFile file, WriterLock lock, long sealFound, boolean alone)
+            throws IOException {
+        this.realPath = realPath;
+        this.file = file;
+        this.lock = lock;
+        this.sealFound = sealFound;
+        body = file.map(MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
+        body.loadMapped();
+        seal = new Seal(file, alone ? Seals.newMark() : Seals.OPEN);
+        seal.lift();
+    }
+
+    /** Joins the file's writers, unless the check throws. Waits while the file is being saved, opened or sealed. */
+    public static MappedFile open(Path path, FilterKind kind, Consumer<Header> check) throws IOException {
+        return Objects.requireNonNull(Locks.await(path, Locks.FOR_EVER, () -> tryOpen(path, kind, check, false)));
+    }
+
+    /** Becomes the file's only writer, or returns null if others have kept it until the timeout. */
+    public static @Nullable MappedFile openAlone(Path path, FilterKind kind, Consumer<Header> check, Duration timeout)
+            throws IOException {
+        return Locks.await(path, TimeUnit.NANOSECONDS.convert(timeout), () -> tryOpen(path, kind, check, true));
+    }
+
+    private static @Nullable MappedFile tryOpen(Path path, FilterKind kind, Consumer<Header> check, boolean alone)
+            throws IOException {
+        Path realPath = path.toRealPath();
+        Locks locks = Locks.of(realPath);
+        try (Closeable turn = locks.tryTurn()) {
+            if (turn == null) {
+                return null;
+            }
+            FilterFile file = FilterFile.open(realPath, kind, READ, WRITE);
+            WriterLock lock = new WriterLock(locks, file.channel, file.inode);
+            MappedFile opened = null;
+            try (Closeable opening = lock.tryBeginOpening()) {
+                check.accept(file.header());
+                opened = opening == null ? null : tryJoin(realPath, file, lock, alone);
+                return opened;
+            } finally {
+                if (opened == null) {
+                    try (file) {
+                        lock.release();
+                    }
+                }
+            }
+        }
+    }
+
+    private static @Nullable MappedFile tryJoin(Path realPath, FilterFile file, WriterLock lock, boolean alone)
+            throws IOException {
+        long sealFound;
+        try (Closeable noWriters = lock.tryExcludeWriters()) {
+            if (noWriters == null && alone) {
+                return null;
+            }
+            // Only the first writer fills the holes. Beside another, writing zeros again could erase an add.
+            sealFound = noWriters == null ? file.verify() : file.verify(() -> file.checksumBody(true));
+        }
+        if (!lock.tryHold() || !file.inode.equals(Inodes.at(realPath))) {
+            return null;
+        }
+        MappedFile opened = new MappedFile(realPath, file, lock, sealFound, alone);
+        Watcher.add(opened);
+        return opened;
+    }
+
+    public Header header() {
+        return file.header();
+    }
+
+    public boolean openedUnsealed() {
+        return !Seals.isSealed(sealFound);
+    }
+
+    public Memory body() {
+        return body;
+    }
+
+    /** For a sole writer that keeps more data past the seal. This object closes it. */
+    public FilterFile file() {
+        return file;
+    }
+
+    /** Throws if the file was replaced or overwritten. For a writer that waits for its own writes before it closes. */
+    public void requireClaim() {
+        if (lost || !seal.isOurs()) {
+            reclaimOrThrow(false);
+        }
+    }
+
+    /** Starts a write, and returns the ticket for {@link #endWrite}. Lock-free unless another has touched the seal. */
+    public int beginWrite() {
+        int ticket = writes.enter(WRITE_TOKEN);
+        boolean begun = false;
+        try {
+            if (closing) {
+                throw Closed.exception();
+            }
+            requireClaim();
+            begun = true;
+            return ticket;
+        } finally {
+            if (!begun) {
+                writes.leave(ticket);
+            }
+        }
+    }
+
+    public void endWrite(int ticket) {
+        try {
+            if (!seal.isOurs()) {
+                reclaimOrThrow(true);
+            }
+        } finally {
+            writes.leave(ticket);
+        }
+    }
+
+    private void reclaimOrThrow(boolean wrote) {
+        try {
+            if (!reclaim()) {
+                lost = true;
+                if (wrote && file.isUnchanged()) {
+                    // A seal put there in mid-write may not cover the write, and would get a good file refused.
+                    seal.markIfSealed();
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (lost) {
+            throw new IllegalStateException(lostFile().getMessage());
+        }
+    }
+
+    /** Returns whether the file still holds all that this writer wrote. A mere mark on the seal is undone. */
+    private boolean reclaim() throws IOException {
+        // The length comes first, since reading the seal of a file that is cut short would be a fault.
+        if (!isIntactOnDisk()) {
+            return false;
+        }
+        if (!seal.isOurs() && seal.isOnlyMarked()) {
+            check();
+            seal.lift();
+        }
+        return seal.isOurs();
+    }
+
+    private boolean isIntactOnDisk() throws IOException {
+        try {
+            return file.isUnchanged();
+        } catch (MalformedException e) {
+            return false;
+        }
+    }
+
+    /** Takes the locks afresh, in case the application has dropped them, and notices another file at the path. */
+    void check() {
+        try {
+            lock.renew();
+            Object atPath = Inodes.at(realPath);
+            if (atPath != null && !maps(atPath)) {
+                lost = true;
+            }
+        } catch (IOException e) {
+            // The path is out of reach for now. Force and close look again, and report it.
+        }
+    }
+
+    boolean maps(Object inode) {
+        return file.inode.equals(inode);
+    }
+
+    private IOException lostFile() {
+        return new FileSystemException(
+                realPath.toString(),
+                null,
+                "it was replaced, overwritten, moved or deleted while mapped for writing, so that path may lack this"
+                        + " filter's adds");
+    }
+
+    /** Returns once all that was written is on the disk, under the path that was opened. */
+    public void force() throws IOException {
+        body.forceMapped();
+        // Counts as a write, so that a close waits for it.
+        int ticket = writes.enter(WRITE_TOKEN);
+        try {
+            if (closing) {
+                throw Closed.exception();
+            }
+            if (!reclaim() || lost || !file.inode.equals(Inodes.at(realPath))) {
+                throw lostFile();
+            }
+        } finally {
+            writes.leave(ticket);
+        }
+    }
+
+    /** Waits for the writes in flight, forces the file, and seals it if no other writer remains. Call once. */
+    public void close() throws IOException {
+        closing = true;
+        while (writes.snapshot().length > 0) {
+            LockSupport.parkNanos(DRAIN_PAUSE_NANOS);
+        }
+        Watcher.remove(this);
+        try (file;
+                Closeable locked = lock::release) {
+            body.forceMapped();
+            boolean intact = reclaim();
+            // Asked while still a writer, since a save may rightly follow. A file that was only moved keeps its keys.
+            Object atPath = Inodes.at(realPath);
+            boolean kept = !lost && intact && (atPath == null ? Inodes.isNamed(file.inode) : maps(atPath));
+            if (intact) {
+                sealIfLast();
+            }
+            if (!kept) {
+                throw lostFile();
+            }
+        } finally {
+            body.release();
+        }
+    }
+
+    private void sealIfLast() throws IOException {
+        try (Closeable turn = Locks.await(realPath, CLOSE_PATIENCE_NANOS, Locks.of(realPath)::tryTurn)) {
+            lock.release();
+            try (Closeable noWriters = turn == null ? null : lock.tryExcludeWriters()) {
+                if (noWriters != null) {
+                    seal.restore(file);
+                }
+            }
+        } catch (InterruptedIOException | ClosedByInterruptException e) {
+            // Every add is on the disk already, and the next writer to close seals the file.
+        }
+    }
+}
