@@ -68,6 +68,10 @@
                   <pattern>net.openhft</pattern>
                   <shadedPattern>io.bloomline.shaded.openhft</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.dynatrace</pattern>
+                  <shadedPattern>io.bloomline.shaded.dynatrace</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -75,6 +79,8 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- Shade does not move hash4j's variants for newer JDKs. Its base classes give the same hashes. -->
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -1,34 +1,13 @@
 # shellcheck shell=bash
 # Sourced by the scripts beside it. Makes a throwaway Spark installation, on loopback, from the jars that Maven fetched.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-target=$root/spark/target
+# shellcheck source=spark/scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-bloomline_jars=("$target"/bloomline-spark-*-all.jar)
 agrona_flag=--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
 
-fail() {
-  echo "$(basename "$0"): $*" >&2
-  exit 1
-}
-
-[[ -f ${bloomline_jars[0]} && -f $target/spark.classpath && -d $target/test-classes ]] ||
-  fail "build first: mvn -Pspark -DskipTests package"
-
-work=$(mktemp -d)
-daemons=()
-clean_up() {
-  # A worker stops its executors as it ends.
-  if ((${#daemons[@]})); then
-    kill "${daemons[@]}" 2>/dev/null || true
-    wait "${daemons[@]}" || true
-  fi
-  rm -rf "$work"
-}
-trap clean_up EXIT
-
-export SPARK_HOME=$work/spark SPARK_CONF_DIR=$work/spark/conf SPARK_LOCAL_DIRS=$work/scratch
-export SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=127.0.0.1
+export SPARK_HOME=$work/spark SPARK_CONF_DIR=$work/spark/conf SPARK_SCALA_VERSION=2.13
 mkdir -p "$SPARK_HOME/jars" "$SPARK_CONF_DIR" "$SPARK_LOCAL_DIRS"
 IFS=: read -ra spark_jars <<<"$(<"$target/spark.classpath")"
 ln -s "${spark_jars[@]}" "$SPARK_HOME/jars"
@@ -54,5 +33,5 @@ exec_spark_class() {
 spark_submit() (
   cd "$work" || exit
   exec_spark_class org.apache.spark.deploy.SparkSubmit \
-    --jars "${bloomline_jars[0]}" --driver-java-options "$agrona_flag" "$@"
+    --jars "$bloomline_jar" --driver-java-options "$agrona_flag" "$@"
 )

@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BuildTest {
     private static final Column ID = col("id");
+    private static final long SKETCH_BYTES = 16 << 10;
 
     private static byte[] built(Dataset<?> data, Column key, FilterSpec spec) throws IOException {
         return bytesOf(SparkFilters.build(data, key, spec));
@@ -43,7 +44,8 @@ class BuildTest {
 
     static Stream<FilterSpec> longSpecs() {
         return Stream.of(
-                FilterSpec.ofLongs(1, 0.5),
+                FilterSpec.ofLongs(50_000, 0.5),
+                FilterSpec.ofLongs(1_000_000, 1e-9).fast(),
                 FilterSpec.ofLongs(50_000, 0.01),
                 FilterSpec.ofLongs(5_000_000, 0.01).withSeed(-7),
                 FilterSpec.ofLongs(1_000_000, 1e-9).withHash(HashAlgorithm.XXH_64),
@@ -60,6 +62,7 @@ class BuildTest {
     static Stream<FilterSpec> byteSpecs() {
         return Stream.of(
                 FilterSpec.ofBytes(20_000, 0.01),
+                FilterSpec.ofBytes(20_000, 0.01).fast(),
                 FilterSpec.ofBytes(20_000, 1e-6).withHash(HashAlgorithm.CITY_64).withSeed(42),
                 FilterSpec.classic(KeyType.BYTES, 300_001, 5));
     }
@@ -120,8 +123,8 @@ class BuildTest {
             value = {
                 "LONG  | cast(id as string)                    | is STRING, but a filter of long keys",
                 "LONG  | cast(id as double)                    | is DOUBLE",
-                "LONG  | cast(id as decimal(20))               | is DECIMAL(20,0)",
-                "LONG  | cast(id as timestamp)                 | is TIMESTAMP",
+                "LONG  | cast(id as decimal(20, 2))            | is DECIMAL(20,2)",
+                "BYTES | cast(id as timestamp)                 | is TIMESTAMP, but a filter of byte keys",
                 "BYTES | id                                    | is BIGINT, but a filter of byte keys",
                 "BYTES | array(id)                             | is ARRAY<BIGINT>",
                 "BYTES | cast(id as string) collate UTF8_LCASE | strings that this collation calls equal",
@@ -161,14 +164,16 @@ class BuildTest {
     }
 
     @Test
-    void trafficIsEightBytesATouchHoweverManyTasksThereAre() throws Throwable {
+    void trafficIsNineBytesAKeyAndASketchForEachTask() throws Throwable {
         FilterSpec spec = FilterSpec.ofLongs(3_000_000, 0.01);
         int keys = 200_000;
 
         LocalSpark.Activity activity =
                 observe(() -> SparkFilters.build(range(keys, 20), ID, spec).close());
 
-        assertThat(activity.shuffledBytes.get()).isBetween(7L * keys, 9L * keys).isLessThan(spec.sizeInBytes());
+        assertThat(activity.shuffledBytes.get())
+                .isBetween(7L * keys, 9L * keys + 20 * SKETCH_BYTES)
+                .isLessThan(spec.sizeInBytes());
     }
 
     @Test
@@ -178,7 +183,7 @@ class BuildTest {
         LocalSpark.Activity activity =
                 observe(() -> assertThat(built(range(1_000_000, 1), ID, spec)).isEqualTo(fileOfRange(spec, 1_000_000)));
 
-        assertThat(activity.shuffledBytes.get()).isLessThan(spec.sizeInBytes() * 101 / 100);
+        assertThat(activity.shuffledBytes.get()).isLessThan(spec.sizeInBytes() * 101 / 100 + SKETCH_BYTES);
     }
 
     @Test

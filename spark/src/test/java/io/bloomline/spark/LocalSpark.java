@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -33,6 +34,8 @@ public final class LocalSpark {
             .config("spark.sql.shuffle.partitions", 2)
             .config("spark.sql.warehouse.dir", "target/warehouse")
             .config("spark.hadoop.fs.remote.impl", RemoteFileSystem.class.getName())
+            .config("spark.hadoop.fs.store.impl", ObjectStore.class.getName())
+            .config("spark.sql.extensions", BloomlineExtensions.class.getName())
             .getOrCreate();
 
     private LocalSpark() {}
@@ -46,6 +49,21 @@ public final class LocalSpark {
     static Dataset<Row> localColumn(DataType type, Object... values) {
         List<Row> rows = Arrays.stream(values).map(RowFactory::create).toList();
         return SPARK.createDataFrame(rows, new StructType().add("id", type));
+    }
+
+    /** Spark would otherwise hide code that does not compile, by interpreting. */
+    static SparkSession sessionThatEvaluatesBy(String mode) {
+        SparkSession session = SPARK.newSession();
+        session.conf().set("spark.sql.codegen.wholeStage", mode.equals("CODEGEN_ONLY"));
+        session.conf().set("spark.sql.codegen.factoryMode", mode);
+        session.conf().set("spark.sql.codegen.fallback", false);
+        return session;
+    }
+
+    static List<Object> values(Dataset<?> data, Column column) {
+        return data.select(column).collectAsList().stream()
+                .map(row -> row.get(0))
+                .toList();
     }
 
     /** The file that one thread writes. */

@@ -5,6 +5,8 @@ import static io.bloomline.spark.LocalSpark.fileOf;
 import static io.bloomline.spark.LocalSpark.fileOfRange;
 import static io.bloomline.spark.LocalSpark.localColumn;
 import static io.bloomline.spark.LocalSpark.range;
+import static io.bloomline.spark.LocalSpark.sessionThatEvaluatesBy;
+import static io.bloomline.spark.LocalSpark.values;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.lit;
@@ -27,8 +29,8 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,34 +49,15 @@ class MightContainTest {
         file = directory.resolve("keys 100%.bloom");
     }
 
-    @AfterEach
-    void restoreCodegen() {
-        SPARK.conf().unset("spark.sql.codegen.wholeStage");
-        SPARK.conf().unset("spark.sql.codegen.factoryMode");
-        SPARK.conf().unset("spark.sql.codegen.fallback");
-    }
-
     private Column mightContain(Column key) throws IOException {
         return SparkFilters.mightContain(SPARK, file.toString(), key);
-    }
-
-    private static List<Object> values(Dataset<?> data, Column column) {
-        return data.select(column).collectAsList().stream()
-                .map(row -> row.get(0))
-                .toList();
-    }
-
-    /** Spark would otherwise hide code that does not compile, by interpreting. */
-    private static void evaluateBy(String mode) {
-        SPARK.conf().set("spark.sql.codegen.wholeStage", mode.equals("CODEGEN_ONLY"));
-        SPARK.conf().set("spark.sql.codegen.factoryMode", mode);
-        SPARK.conf().set("spark.sql.codegen.fallback", false);
     }
 
     static Stream<FilterSpec> specs() {
         return Stream.of(
                 FilterSpec.ofLongs(1000, 0.1).withSeed(3),
                 FilterSpec.ofLongs(300, 1e-4),
+                FilterSpec.ofLongs(1000, 0.1).fast(),
                 FilterSpec.classic(KeyType.LONG, 5003, 3));
     }
 
@@ -98,12 +81,13 @@ class MightContainTest {
     @ParameterizedTest
     @ValueSource(strings = {"CODEGEN_ONLY", "NO_CODEGEN"})
     void takesEveryIntegralTypeAndKeepsNulls(String mode) throws IOException {
-        evaluateBy(mode);
+        SparkSession session = sessionThatEvaluatesBy(mode);
         Files.write(file, fileOf(LONGS, filter -> filter.add(-1)));
 
         for (String type : List.of("tinyint", "smallint", "int", "bigint")) {
             assertThat(values(
-                            range(3, 1), mightContain(expr("nullif(id - 1, 0)").cast(type))))
+                            session.range(0, 3, 1, 1),
+                            mightContain(expr("nullif(id - 1, 0)").cast(type))))
                     .containsExactly(true, null, false);
         }
     }
@@ -111,7 +95,7 @@ class MightContainTest {
     @ParameterizedTest
     @ValueSource(strings = {"CODEGEN_ONLY", "NO_CODEGEN"})
     void takesTextAndBytesAndKeepsNulls(String mode) throws IOException {
-        evaluateBy(mode);
+        SparkSession session = sessionThatEvaluatesBy(mode);
         Files.write(file, fileOf(FilterSpec.ofBytes(1000, 1e-9), filter -> {
             filter.add("Müller");
             filter.add("");
@@ -119,8 +103,8 @@ class MightContainTest {
         }));
         Column key = expr("array('Müller', 'M?ller', null, '', cast(x'ff' as string))[int(id)]");
 
-        assertThat(values(range(5, 1), mightContain(key))).containsExactly(true, false, null, true, true);
-        assertThat(values(range(5, 1), mightContain(key.cast("binary"))))
+        assertThat(values(session.range(0, 5, 1, 1), mightContain(key))).containsExactly(true, false, null, true, true);
+        assertThat(values(session.range(0, 5, 1, 1), mightContain(key.cast("binary"))))
                 .containsExactly(true, false, null, true, true);
     }
 

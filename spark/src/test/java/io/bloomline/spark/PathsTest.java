@@ -5,7 +5,6 @@ import static io.bloomline.spark.LocalSpark.bytesOf;
 import static io.bloomline.spark.LocalSpark.fileOfRange;
 import static io.bloomline.spark.LocalSpark.observe;
 import static io.bloomline.spark.LocalSpark.range;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,19 +15,16 @@ import io.bloomline.FilterSpec;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.HotSwapFilter;
-import io.bloomline.spark.internal.FilterPath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Dataset;
@@ -54,7 +50,7 @@ class PathsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "file://", "remote:"})
+    @ValueSource(strings = {"", "file://", "remote:", "store:"})
     void writesReplacesAndLoads(String scheme) throws IOException {
         Path file = directory.resolve("new folder/100% [opted] out.bloom");
 
@@ -79,7 +75,7 @@ class PathsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "remote:"})
+    @ValueSource(strings = {"", "remote:", "store:"})
     void aFailedJobLeavesTheOldFileAndNothingElse(String scheme) throws IOException {
         Path file = Files.write(directory.resolve("kept.bloom"), fileOfRange(SPEC, 10));
 
@@ -163,20 +159,6 @@ class PathsTest {
                     .isInstanceOf(FilterFormatException.class)
                     .hasMessageContaining(file.toString());
         }
-    }
-
-    @Test
-    void aLocalFileIsWrittenAsTheCallersHadoopUser() throws Exception {
-        Path file = directory.resolve("user");
-        FilterPath path = FilterPath.of(SPARK, file.toString());
-
-        UserGroupInformation.createRemoteUser("proxied").doAs((PrivilegedExceptionAction<?>) () -> {
-            path.replace(out -> out.write(
-                    UserGroupInformation.getCurrentUser().getUserName().getBytes(UTF_8)));
-            return file;
-        });
-
-        assertThat(file).hasContent("proxied");
     }
 
     @Test

@@ -2,6 +2,8 @@ package io.bloomline.spark;
 
 import java.io.IOException;
 import java.net.URI;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 
@@ -27,6 +29,13 @@ public final class RemoteFileSystem extends RawLocalFileSystem {
     @Override
     public String getScheme() {
         return "remote";
+    }
+
+    /** The inherited status can read permissions only under the scheme {@code file}. */
+    @Override
+    public FileStatus getFileStatus(Path path) throws IOException {
+        return FileSystem.getLocal(getConf())
+                .getFileStatus(new Path(pathToFile(path).toURI()));
     }
 
     /** As on HDFS, a plain rename does not overwrite. */

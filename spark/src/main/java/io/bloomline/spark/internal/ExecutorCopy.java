@@ -1,9 +1,6 @@
 package io.bloomline.spark.internal;
 
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Snapshot;
-import io.bloomline.offheap.file.SnapshotReader;
-import io.bloomline.offheap.kernel.Kernel;
+import io.bloomline.MembershipQuery;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
@@ -12,21 +9,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * This JVM's one copy of a version of a file. It is loaded for its first user and dropped some time after its last.
- * Dropping leaves the freeing to the collector, so a thread that outlives its task can never read freed memory.
- */
+/** This JVM's one copy of a version of a file. It is loaded for its first user and closed some time after its last. */
 final class ExecutorCopy {
-    /** An idle executor may never collect, so a copy this large is worth a pause. Smaller ones wait for the next. */
-    private static final long COLLECT_FROM_BYTES = 64L << 20;
-
     /** Its lock also guards each copy's {@link #users} and {@link #acquisitions}. */
     private static final Map<Key, ExecutorCopy> COPIES = new HashMap<>();
 
     private final Key key;
     private int users;
     private long acquisitions;
-    private volatile @Nullable Kernel kernel;
+    private volatile @Nullable MembershipQuery filter;
 
     private ExecutorCopy(Key key) {
         this.key = key;
@@ -51,24 +42,21 @@ final class ExecutorCopy {
     }
 
     /** The first caller loads the file while the others wait. If it fails, the next one tries. */
-    synchronized Kernel kernel(PinnedFile file) throws IOException {
-        Kernel loaded = kernel;
+    synchronized MembershipQuery filter(PinnedFile file) throws IOException {
+        MembershipQuery loaded = filter;
         if (loaded == null) {
             dropIdleVersions();
-            Snapshot snapshot = file.locate()
-                    .read(
-                            path -> SnapshotReader.load(path, FilterKind.PLAIN),
-                            in -> SnapshotReader.read(in, FilterKind.PLAIN));
+            loaded = file.locate().load();
             try {
-                if (snapshot.unsealed() || !file.requireUnchanged().equals(key.version)) {
+                // The file may have been replaced, or opened by a writer, since this copy was acquired.
+                if (loaded.openedUnsealed() || !file.requireUnchanged().equals(key.version)) {
                     throw file.changed();
                 }
             } catch (IOException e) {
-                snapshot.bits().freeUnshared();
+                loaded.close();
                 throw e;
             }
-            loaded = Kernel.of(snapshot.header().spec().layout(), snapshot.bits());
-            kernel = loaded;
+            filter = loaded;
         }
         return loaded;
     }
@@ -77,10 +65,14 @@ final class ExecutorCopy {
         synchronized (COPIES) {
             if (--users == 0) {
                 long seen = acquisitions;
-                CompletableFuture.delayedExecutor(idleMillis, TimeUnit.MILLISECONDS, Runnable::run)
-                        .execute(() -> dropIfIdleSince(seen));
+                after(idleMillis, () -> dropIfIdleSince(seen));
             }
         }
+    }
+
+    static void after(long millis, Runnable action) {
+        CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(action);
     }
 
     /** Makes room: nobody can acquire an earlier version of this file again. */
@@ -100,20 +92,10 @@ final class ExecutorCopy {
                 return;
             }
         }
-        if (abandon() >= COLLECT_FROM_BYTES) {
-            System.gc();
+        MembershipQuery loaded = filter;
+        if (loaded != null) {
+            loaded.close();
         }
-    }
-
-    /** Returns the bytes let go of. A method of its own, so that no frame holds the memory during the collection. */
-    private long abandon() {
-        Kernel loaded = kernel;
-        kernel = null;
-        if (loaded == null) {
-            return 0;
-        }
-        loaded.memory().abandon();
-        return loaded.memory().size();
     }
 
     private record Key(URI uri, FilterPath.Version version) {}

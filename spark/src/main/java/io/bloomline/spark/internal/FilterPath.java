@@ -1,32 +1,37 @@
 package io.bloomline.spark.internal;
 
+import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.FilterDescription;
 import io.bloomline.offheap.FilterFormatException;
-import io.bloomline.offheap.file.AtomicFile;
-import io.bloomline.offheap.file.FilterFile;
-import io.bloomline.offheap.file.FormatDescriptor;
-import io.bloomline.offheap.file.Header;
+import io.bloomline.offheap.Filters;
 import java.io.File;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
-import java.security.PrivilegedExceptionAction;
-import java.util.UUID;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.sql.SparkSession;
 
 /**
  * A filter's file on a Hadoop file system. A local file goes through the library instead, which respects the locks of
- * writers: Hadoop would replace a mapped file, and by merely closing one would drop this process's locks on it.
+ * writers, where Hadoop would replace a file that one has mapped.
  */
 public final class FilterPath {
+    /** For each path that this JVM is writing, the end of the write that asked last. */
+    private static final Map<URI, CompletableFuture<Boolean>> LAST_TURNS = new ConcurrentHashMap<>();
+
+    /** Every task reads the file's header and seal, which need no more. */
+    private static final int ENDS_BUFFER_BYTES = 512;
+
     private final FileSystem fileSystem;
     private final Path path;
 
@@ -41,81 +46,61 @@ public final class FilterPath {
         return new FilterPath(spark.sessionState().newHadoopConf(), new Path(path));
     }
 
-    Path qualified() {
-        return path;
+    URI uri() {
+        return path.toUri();
+    }
+
+    boolean exists() throws IOException {
+        return fileSystem.exists(path);
     }
 
     private boolean isLocal() {
-        return "file".equals(path.toUri().getScheme());
+        return "file".equals(uri().getScheme());
     }
 
     private java.nio.file.Path local() {
-        return new File(path.toUri().getPath()).toPath();
+        return new File(uri().getPath()).toPath();
+    }
+
+    /** Runs a write once those that asked before it have ended, so that older keys never replace newer ones. */
+    public void inTurn(Write write) throws IOException {
+        CompletableFuture<Boolean> mine = new CompletableFuture<>();
+        CompletableFuture<Boolean> previous = LAST_TURNS.put(uri(), mine);
+        try {
+            if (previous != null) {
+                previous.join();
+            }
+            write.run();
+        } finally {
+            mine.complete(true);
+            LAST_TURNS.remove(uri(), mine);
+        }
     }
 
     /** Creates or replaces the file, and its directories. Its name never stands for part of a file. */
-    public void replace(AtomicFile.Content content) throws IOException {
-        if (isLocal() ? Files.isDirectory(local()) : isRemoteDirectory()) {
+    public void replace(Content<java.nio.file.Path> ifLocal, Content<OutputStream> ifRemote) throws IOException {
+        if (exists() && fileSystem.getFileStatus(path).isDirectory()) {
             throw new IOException("cannot write " + path + ": it is a directory");
         }
         if (isLocal()) {
-            replaceLocal(content);
+            fileSystem.mkdirs(path.getParent());
+            ifLocal.writeTo(local());
+            // Hadoop keeps such a checksum beside a file that it wrote, and would call the new file damaged.
+            Files.deleteIfExists(local().resolveSibling("." + path.getName() + ".crc"));
         } else {
-            replaceRemote(content);
+            new RemoteWrite(fileSystem, path).replaceWith(ifRemote);
         }
     }
 
-    private void replaceLocal(AtomicFile.Content content) throws IOException {
-        fileSystem.mkdirs(path.getParent());
-        // The library writes on a thread of its own, and from JDK 24 a new thread does not inherit Hadoop's user.
-        UserGroupInformation caller = UserGroupInformation.getCurrentUser();
-        AtomicFile.replace(local(), out -> {
-            try {
-                caller.doAs((PrivilegedExceptionAction<?>) () -> {
-                    content.writeTo(out);
-                    return out;
-                });
-            } catch (InterruptedException e) {
-                throw new IOException(e);
-            }
-        });
-        // Hadoop keeps such a checksum beside a file that it wrote, and would call the new file damaged.
-        Files.deleteIfExists(local().resolveSibling("." + path.getName() + ".crc"));
-    }
-
-    private boolean isRemoteDirectory() throws IOException {
-        return fileSystem.exists(path) && fileSystem.getFileStatus(path).isDirectory();
-    }
-
-    private void replaceRemote(AtomicFile.Content content) throws IOException {
-        Path temporary = new Path(path.getParent(), ".bloomline-" + UUID.randomUUID() + ".tmp");
-        try (OutputStream out = fileSystem.create(temporary, false)) {
-            content.writeTo(out);
-        } catch (IOException | RuntimeException e) {
-            try {
-                fileSystem.delete(temporary, false);
-            } catch (IOException alsoFailed) {
-                e.addSuppressed(alsoFailed);
-            }
-            throw e;
-        }
-        try {
-            // One step on HDFS. Most other systems delete the old file first, so after a failure the new one is kept.
-            FileUtil.rename(fileSystem, temporary, path, Options.Rename.OVERWRITE);
-        } catch (IOException e) {
-            throw new IOException("cannot name the filter " + path + ", so it is left whole at " + temporary, e);
-        }
-    }
-
-    /** Reads the whole file, by its local path if it has one. */
-    public <T> T read(Reader<java.nio.file.Path, T> ofLocal, Reader<InputStream, T> ofStream) throws IOException {
+    /** Reads and verifies a plain filter. */
+    public BloomFilter load() throws IOException {
         if (isLocal()) {
-            return ofLocal.read(local());
+            return BloomFilter.load(local());
         }
         // This checks the file's length, which a stream's reader cannot see.
         version();
         try (InputStream in = fileSystem.open(path)) {
-            return ofStream.read(in);
+            return BloomFilter.readFrom(in);
         } catch (FilterFormatException e) {
             throw unreadable(e);
         }
@@ -127,20 +112,20 @@ public final class FilterPath {
         if (status.isDirectory()) {
             throw unreadable("it is a directory");
         }
-        if (isLocal()) {
-            return new Version(FilterFile.headerOf(local()), FilterFile.sealOf(local()), status.getModificationTime());
-        }
-        try (FSDataInputStream in = fileSystem.open(path, FormatDescriptor.HEADER_BYTES)) {
-            Header header = FormatDescriptor.decodeHeader(in.readNBytes(FormatDescriptor.HEADER_BYTES));
-            if (status.getLen() != header.fileBytes()) {
-                throw new FilterFormatException(
-                        "it has " + status.getLen() + " bytes where its header says " + header.fileBytes());
-            }
-            in.seek(header.fileBytes() - FormatDescriptor.SEAL_BYTES);
-            return new Version(header, Long.reverseBytes(in.readLong()), status.getModificationTime());
+        return new Version(isLocal() ? Filters.describe(local()) : describe(status), status.getModificationTime());
+    }
+
+    private FilterDescription describe(FileStatus status) throws IOException {
+        FilterDescription contents;
+        try (InputStream in = new SeekingStream(fileSystem.open(path, ENDS_BUFFER_BYTES), status.getLen())) {
+            contents = Filters.describe(in);
         } catch (FilterFormatException e) {
             throw unreadable(e);
         }
+        if (status.getLen() != contents.fileBytes()) {
+            throw unreadable("it has " + status.getLen() + " bytes where its header says " + contents.fileBytes());
+        }
+        return contents;
     }
 
     private FilterFormatException unreadable(FilterFormatException problem) {
@@ -151,15 +136,40 @@ public final class FilterPath {
         return new FilterFormatException("cannot read " + path + ": " + reason);
     }
 
-    /** Enough of a file to tell that it has changed. The seal holds the checksum of its bits. */
-    record Version(Header header, long seal, long modified) {
-        boolean isSealed() {
-            return seal == FormatDescriptor.sealOf((int) seal);
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    /** Hadoop does not promise that {@code skip} seeks, and a stream that reads instead would fetch the whole filter. */
+    private static final class SeekingStream extends FilterInputStream {
+        private final FSDataInputStream file;
+        private final long length;
+
+        SeekingStream(FSDataInputStream file, long length) {
+            super(file);
+            this.file = file;
+            this.length = length;
+        }
+
+        @Override
+        public long skip(long bytes) throws IOException {
+            long skipped = Math.max(0, Math.min(bytes, length - file.getPos()));
+            file.seek(file.getPos() + skipped);
+            return skipped;
         }
     }
 
-    /** One of the library's ways to read a filter. */
-    public interface Reader<S, T> {
-        T read(S source) throws IOException;
+    /** Enough of a file to tell that it has changed. The description holds the checksum of its bits. */
+    record Version(FilterDescription contents, long modified) {}
+
+    /** All the work of one write, from reading its keys on. */
+    public interface Write {
+        void run() throws IOException;
+    }
+
+    /** Writes a whole file to a path or a stream. */
+    public interface Content<T> {
+        void writeTo(T target) throws IOException;
     }
 }

@@ -1,13 +1,15 @@
 package io.bloomline.spark.internal;
 
-import io.bloomline.hash.Platform;
+import io.bloomline.FilterSpec;
 
 /** Adds to the library's complaint about a JVM the Spark option that reaches that JVM. */
 final class JvmFlag {
+    private static final FilterSpec ANY_SPEC = FilterSpec.ofLongs(1, 0.5);
+
     private JvmFlag() {}
 
     static void requireOnDriver() {
-        require("the driver", "--driver-java-options");
+        require("the driver", "--driver-java-options or spark.driver.extraJavaOptions");
     }
 
     static void requireOnExecutor() {
@@ -16,9 +18,10 @@ final class JvmFlag {
 
     private static void require(String jvm, String option) {
         try {
-            Platform.require();
+            // Making a hasher is the cheapest call that checks the JVM.
+            ANY_SPEC.hasher();
         } catch (IllegalStateException e) {
-            throw new IllegalStateException(e.getMessage() + " on " + jvm + ", which takes its flags from " + option);
+            throw new IllegalStateException(e.getMessage() + ". In Spark, " + jvm + " takes its flags from " + option);
         }
     }
 }

@@ -1,11 +1,12 @@
 package io.bloomline.spark.internal;
 
-import io.bloomline.hash.KeyHasher;
-import io.bloomline.offheap.kernel.Kernel;
+import io.bloomline.Key;
+import io.bloomline.MembershipQuery;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import org.apache.spark.TaskContext;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
@@ -13,58 +14,112 @@ import org.jspecify.annotations.Nullable;
 public final class Lookup implements Serializable {
     private static final long serialVersionUID = 1L;
 
+    /** The optimizer evaluates small local data on the driver, where no task's end says that it has finished. */
+    private static final long DRIVER_LEASE_MILLIS = 10_000;
+
     private final PinnedFile file;
 
-    // A race would at worst attach twice, since the record's fields are final.
-    private transient @Nullable Attached attached;
+    private transient volatile @Nullable Attached attached;
 
     Lookup(PinnedFile file) {
         this.file = file;
     }
 
+    /** Looks up a key of one integer, without boxing it. */
     public boolean containsLong(long key) {
-        Attached filter = attached();
-        return filter.kernel.contains(filter.hasher.hash(key));
+        return attached().filter.mightContain(key);
     }
 
-    public boolean contains(Object key) {
-        Attached filter = attached();
-        return filter.kernel.contains(KeyColumns.hash(filter.hasher, key));
+    /**
+     * Looks up a key of any columns, whose values are in Spark's internal form. The command line stores text without
+     * the blanks around it, so such text is looked up both ways. This may overwrite the array.
+     */
+    public boolean contains(@Nullable Object[] values) {
+        return containsExactly(values) || trim(values) && containsExactly(values);
+    }
+
+    private boolean containsExactly(@Nullable Object[] values) {
+        Attached current = attached();
+        current.key.clear();
+        for (Object value : values) {
+            if (KeyColumns.exceedsLong(value)) {
+                // No build can have added it.
+                return false;
+            }
+            KeyColumns.put(current.key, value);
+        }
+        return current.filter.mightContain(current.key);
+    }
+
+    /** Returns whether any value had blanks to lose. */
+    private static boolean trim(@Nullable Object[] values) {
+        boolean changed = false;
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof UTF8String text && mayBePadded(text)) {
+                String written = text.toString();
+                int from = 0;
+                int to = written.length();
+                while (from < to && isBlank(written.charAt(from))) {
+                    from++;
+                }
+                while (from < to && isBlank(written.charAt(to - 1))) {
+                    to--;
+                }
+                if (to - from < written.length()) {
+                    values[i] = UTF8String.fromString(written.substring(from, to));
+                    changed = true;
+                }
+            }
+        }
+        return changed;
+    }
+
+    /** Spares most text its decoding. Bytes are signed, so those beyond ASCII also compare as less than a space. */
+    private static boolean mayBePadded(UTF8String text) {
+        return text.numBytes() > 0 && (text.getByte(0) <= ' ' || text.getByte(text.numBytes() - 1) <= ' ');
+    }
+
+    private static boolean isBlank(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
     }
 
     private Attached attached() {
-        Attached filter = attached;
-        return filter == null ? attach() : filter;
+        Attached current = attached;
+        return current == null ? attach() : current;
     }
 
     private Attached attach() {
         JvmFlag.requireOnExecutor();
-        TaskContext task = TaskContext.get();
         try {
             ExecutorCopy copy = ExecutorCopy.acquire(file);
             try {
-                Attached filter = new Attached(new KeyHasher(file.plan()), copy.kernel(file));
-                attached = filter;
-                return filter;
+                MembershipQuery filter = copy.filter(file);
+                Attached current = new Attached(filter, filter.newKey());
+                attached = current;
+                return current;
             } finally {
-                releaseAfter(task, copy);
+                releaseLater(copy);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
     }
 
-    private void releaseAfter(@Nullable TaskContext task, ExecutorCopy copy) {
-        if (task == null) {
-            // The optimizer evaluates small local data on the driver. The kernel stays valid for as long as it is held.
-            copy.release(file.idleMillis());
-            return;
+    private void releaseLater(ExecutorCopy copy) {
+        TaskContext task = TaskContext.get();
+        if (task != null) {
+            task.addTaskCompletionListener((TaskCompletionListener) ended -> detach(copy, file.idleMillis()));
+        } else {
+            // The copy outlasts the lease, so that a lookup under way as the lease ends can finish.
+            ExecutorCopy.after(
+                    DRIVER_LEASE_MILLIS, () -> detach(copy, Math.max(file.idleMillis(), DRIVER_LEASE_MILLIS)));
         }
-        task.addTaskCompletionListener((TaskCompletionListener) ended -> {
-            attached = null;
-            copy.release(file.idleMillis());
-        });
     }
 
-    private record Attached(KeyHasher hasher, Kernel kernel) {}
+    private void detach(ExecutorCopy copy, long idleMillis) {
+        attached = null;
+        copy.release(idleMillis);
+    }
+
+    private record Attached(MembershipQuery filter, Key key) {}
 }

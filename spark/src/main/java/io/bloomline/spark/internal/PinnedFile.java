@@ -1,14 +1,14 @@
 package io.bloomline.spark.internal;
 
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
-import io.bloomline.sizing.Plan;
+import io.bloomline.FilterKind;
+import io.bloomline.offheap.FilterDescription;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.SparkSession;
@@ -16,7 +16,7 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** The contents that a filter's file had when the driver looked, and how an executor reaches that file. */
 public record PinnedFile(
-        URI uri, ShippedSpec spec, long seal, long idleMillis, Broadcast<SerializableConfiguration> hadoop)
+        URI uri, ShippedSpec spec, int checksum, long idleMillis, Broadcast<SerializableConfiguration> hadoop)
         implements Serializable {
     private static final String IDLE_TIMEOUT = "spark.bloomline.idleTimeout";
 
@@ -25,25 +25,21 @@ public record PinnedFile(
 
     static PinnedFile pin(SparkSession spark, String path) throws IOException {
         FilterPath file = FilterPath.of(spark, path);
-        FilterPath.Version version = file.version();
-        Header header = version.header();
-        if (header.kind() != FilterKind.PLAIN) {
-            throw file.unreadable("it holds a " + header.kind() + " filter, and mightContain takes a plain one");
+        FilterDescription contents = file.version().contents();
+        if (contents.kind() != FilterKind.PLAIN) {
+            throw file.unreadable("it holds a " + contents.kind() + " filter, and mightContain takes a plain one");
         }
-        if (!version.isSealed()) {
+        if (!contents.sealed()) {
             throw file.unreadable("it is unsealed, so a writer has it open or died, and the executors could disagree");
         }
         return new PinnedFile(
-                file.qualified().toUri(),
-                ShippedSpec.of(header.spec()),
-                version.seal(),
+                file.uri(),
+                ShippedSpec.of(contents.spec()),
+                contents.checksum(),
                 JavaUtils.timeStringAsMs(spark.conf().get(IDLE_TIMEOUT, DEFAULT_IDLE_TIMEOUT)),
-                SerializableConfiguration.broadcast(
-                        spark.sparkContext(), spark.sessionState().newHadoopConf()));
-    }
-
-    Plan plan() {
-        return spec.plan();
+                JavaSparkContext.fromSparkContext(spark.sparkContext())
+                        .broadcast(new SerializableConfiguration(
+                                spark.sessionState().newHadoopConf())));
     }
 
     FilterPath locate() throws IOException {
@@ -61,7 +57,10 @@ public record PinnedFile(
                             + " ends",
                     e);
         }
-        if (now.seal() != seal || !now.header().equals(Header.ofPlain(plan()))) {
+        FilterDescription contents = now.contents();
+        if (!contents.sealed()
+                || contents.checksum() != checksum
+                || !contents.spec().equals(spec.get())) {
             throw changed();
         }
         return now;
@@ -76,13 +75,13 @@ public record PinnedFile(
     public boolean equals(Object other) {
         return other instanceof PinnedFile file
                 && uri.equals(file.uri)
-                && seal == file.seal
-                && plan().equals(file.plan());
+                && checksum == file.checksum
+                && spec.get().equals(file.spec.get());
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(uri, seal);
+        return Objects.hash(uri, checksum);
     }
 
     @Override

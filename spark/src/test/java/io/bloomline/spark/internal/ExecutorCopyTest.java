@@ -6,10 +6,10 @@ import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.FilterSpec;
+import io.bloomline.MembershipQuery;
 import io.bloomline.spark.RemoteFileSystem;
 import io.bloomline.spark.SparkFilters;
 import java.io.IOException;
-import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.junit.jupiter.api.AfterEach;
@@ -43,6 +43,14 @@ class ExecutorCopyTest {
         return ExecutorCopy.countOf(PinnedFile.pin(SPARK, path).uri());
     }
 
+    private static boolean isOpen(MembershipQuery filter) {
+        try {
+            return filter.mightContain(0);
+        } catch (IllegalStateException closed) {
+            return false;
+        }
+    }
+
     @Test
     void allTasksAndQueriesShareOneRead() throws IOException {
         SPARK.conf().set(IDLE_TIMEOUT, "1h");
@@ -67,20 +75,19 @@ class ExecutorCopyTest {
 
     @Test
     @Timeout(30)
-    void aCopyStaysWhileItHasAUserAndIsThenFreed() throws Exception {
+    void aCopyStaysWhileItHasAUserAndIsThenClosed() throws Exception {
         SPARK.conf().set(IDLE_TIMEOUT, "0");
         PinnedFile file = PinnedFile.pin(SPARK, path);
         ExecutorCopy held = ExecutorCopy.acquire(file);
-        WeakReference<Object> memory = new WeakReference<>(held.kernel(file).memory());
+        MembershipQuery filter = held.filter(file);
         Dataset<Long> query = query();
 
         assertThat(query.count()).isEqualTo(10);
         assertThat(copies()).isOne();
 
         held.release(0);
-        while (!memory.refersTo(null)) {
-            Thread.sleep(50);
-            System.gc();
+        while (isOpen(filter)) {
+            Thread.sleep(10);
         }
         assertThat(copies()).isZero();
         assertThat(query.count()).isEqualTo(10);

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Runs pyspark_check.py in real PySpark, with the jar that users submit. Each version is fetched once from conda-forge.
+# Usage: pyspark-check.sh [VERSION...], by default 4.0 and 4.1.
+set -euo pipefail
+# shellcheck source=spark/scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+(($#)) || set -- 4.0 4.1
+for version; do
+  home=${XDG_CACHE_HOME:-$HOME/.cache}/bloomline/pyspark-$version
+  if [[ ! -x $home/bin/pyspark ]]; then
+    command -v micromamba >/dev/null || fail "PySpark is fetched with micromamba, which is not on the PATH"
+    micromamba create -y -q -p "$home" -c conda-forge python=3.12 py4j
+    # The check needs none of pandas, NumPy and Arrow.
+    micromamba install -y -q -p "$home" -c conda-forge --no-deps --no-pyc "pyspark=$version"
+  fi
+  echo "== PySpark $version"
+  (cd "$work" && PATH=$home/bin:$PATH python "$root/spark/scripts/pyspark_check.py" "$bloomline_jar" "$root/bloomline") ||
+    fail "the check failed on PySpark $version"
+done
