@@ -3,18 +3,13 @@ package io.bloomline.interop;
 import io.bloomline.FilterStats;
 import io.bloomline.layout.Census;
 import io.bloomline.offheap.memory.Memory;
+import java.math.BigInteger;
 import org.agrona.UnsafeApi;
 
 /** A foreign filter's bit array. As a sink, it answers whether all of a hash's positions are set. */
 final class ForeignBits implements ForeignHash.Sink {
     private static final long DCSO_PRIME = -59;
     private static final long DCSO_MULTIPLIER = -1469;
-
-    /**
-     * Half the bits of a full filter are set, so a branch on each would often be mispredicted. After this many, only one
-     * absent key in eight goes on.
-     */
-    private static final int PROBES_PER_BRANCH = 3;
 
     private final ForeignHeader header;
     private final Memory memory;
@@ -23,8 +18,13 @@ final class ForeignBits implements ForeignHash.Sink {
     private final long bits;
     private final int hashes;
 
-    /** 2^64 divided by the bits, rounded down. */
+    /**
+     * 2^(64 + reciprocalShift) divided by the bits and rounded up, so that a multiplication can replace a division. For a
+     * dividend below 2^63 the quotient is too large by less than 4 / bits, so it is exact for multiples of 64.
+     */
     private final long reciprocal;
+
+    private final int reciprocalShift;
 
     ForeignBits(ForeignHeader header, Memory memory) {
         this.header = header;
@@ -33,7 +33,13 @@ final class ForeignBits implements ForeignHash.Sink {
         address = memory.base();
         bits = header.description().bits();
         hashes = header.description().hashes();
-        reciprocal = Long.divideUnsigned(-1, bits);
+        BigInteger divisor = BigInteger.valueOf(bits);
+        reciprocalShift = divisor.bitLength() - 3;
+        reciprocal = BigInteger.ONE
+                        .shiftLeft(Long.SIZE + reciprocalShift)
+                        .divide(divisor)
+                        .longValue()
+                + 1;
     }
 
     @Override
@@ -56,26 +62,39 @@ final class ForeignBits implements ForeignHash.Sink {
         return present;
     }
 
-    /** Probes {@code start}, {@code start + step} and so on. A negative term has the bits of {@code flip} inverted. */
+    /**
+     * Probes {@code start}, {@code start + step} and so on. A negative term has the bits of {@code flip} inverted. It
+     * takes four to seven probes between branches on the answer: a branch on each would be mispredicted half the time,
+     * and would keep their cache misses from overlapping.
+     */
     private boolean allSet(long start, long step, long flip, int shift) {
         long term = start;
         long all = 1;
         int left = hashes;
-        for (; left >= PROBES_PER_BRANCH && all != 0; left -= PROBES_PER_BRANCH) {
-            all = bitFor(term, flip, shift) & bitFor(term + step, flip, shift) & bitFor(term + 2 * step, flip, shift);
-            term += PROBES_PER_BRANCH * step;
+        while (left >= 4) {
+            all &= bitFor(term, flip, shift) & bitFor(term + step, flip, shift);
+            all &= bitFor(term + 2 * step, flip, shift) & bitFor(term + 3 * step, flip, shift);
+            term += 4 * step;
+            left -= 4;
+            if (left >= 4 && all == 0) {
+                return false;
+            }
         }
-        for (; left > 0 && all != 0; left--, term += step) {
-            all = bitFor(term, flip, shift);
+        if (left >= 2) {
+            all &= bitFor(term, flip, shift) & bitFor(term + step, flip, shift);
+        }
+        if (left % 2 != 0) {
+            all &= bitFor(term + (left - 1) * step, flip, shift);
         }
         return all != 0;
     }
 
-    /** Takes the remainder with a multiplication, whose quotient is at most one too small. A division is slower. */
+    /** Returns a word whose lowest bit is the term's. The bits are whole words, so only the word needs a remainder. */
     private long bitFor(long term, long flip, int shift) {
         long index = (term ^ term >> 63 & flip) >>> shift;
-        long excess = index - (Math.multiplyHigh(index, reciprocal) + 1) * bits;
-        return bitAt(excess + (excess >> 63 & bits));
+        long wordStart = index & -Long.SIZE;
+        long quotient = Math.multiplyHigh(wordStart, reciprocal) >> reciprocalShift;
+        return UnsafeApi.getLong(address + (wordStart - quotient * bits >>> 3)) >>> index;
     }
 
     private boolean allSetForDcso(long hash) {
