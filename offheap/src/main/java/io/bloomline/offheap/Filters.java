@@ -1,6 +1,7 @@
 package io.bloomline.offheap;
 
 import io.bloomline.MembershipFilter;
+import io.bloomline.MembershipQuery;
 import io.bloomline.hash.Platform;
 import io.bloomline.offheap.format.FormatDescriptor;
 import io.bloomline.offheap.format.Header;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.agrona.DirectBuffer;
 import org.agrona.concurrent.SystemEpochClock;
 
 /** Reads or describes a filter of whichever kind a file holds. A windowed filter gets the system clock. */
@@ -30,6 +32,24 @@ public final class Filters {
     /** Reads and verifies one filter into private memory, and leaves the stream open just past it. */
     public static MembershipFilter readFrom(InputStream in) throws IOException {
         return of(FilterIo.read(in, null));
+    }
+
+    /**
+     * Verifies the saved plain filter that starts at this offset, and answers from its bits where they lie. It keeps no
+     * copy and starts no thread. Lookups are wait-free, and closing the filter frees nothing.
+     *
+     * <p>The bytes must stay unchanged and valid while the filter is in use. The buffer itself may be pointed elsewhere.
+     * The bits of an unsealed filter cannot be verified, which {@link MembershipQuery#openedUnsealed} tells.
+     *
+     * @throws FilterFormatException if no whole, undamaged plain filter starts there
+     */
+    public static MembershipQuery wrap(DirectBuffer buffer, int offset) throws IOException {
+        return WrappedFilter.of(buffer, offset, true);
+    }
+
+    /** As {@link #wrap}, but it checks only the header and the length. Damaged bits then give wrong answers. */
+    public static MembershipQuery wrapUnverified(DirectBuffer buffer, int offset) throws IOException {
+        return WrappedFilter.of(buffer, offset, false);
     }
 
     /** Whether the file now carries a seal, which this does not verify. False while it has a writer, or if one died. */
