@@ -1,14 +1,13 @@
 package io.bloomline.offheap;
 
-import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
+import io.bloomline.MembershipQuery;
 import io.bloomline.batch.Stage;
+import io.bloomline.hash.Platform;
 import io.bloomline.layout.Census;
-import io.bloomline.layout.Kernel;
-import io.bloomline.offheap.format.Snapshot;
-import io.bloomline.offheap.memory.Memory;
-import io.bloomline.offheap.swap.FileVersion;
+import io.bloomline.offheap.EditionLoader.Edition;
+import io.bloomline.offheap.background.Background;
 import io.bloomline.offheap.swap.PathPoller;
 import io.bloomline.spec.Specs;
 import io.bloomline.support.Closed;
@@ -16,69 +15,65 @@ import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
+/*
+ * A swap puts the new edition in service and then gives the old one's pages back, after which they read as zeros. So a
+ * lookup checks, after its loads, that its edition is still the one in service, and otherwise starts again.
+ */
+
 /**
- * A read-only filter that follows a path. A background thread notices a new file, loads and verifies it, and switches
- * to it; lookups are lock-free, and neither fail nor wait. The filter serves from private memory, so the file may be
- * renamed over, overwritten in place or deleted. It holds twice the file's size after its first swap.
+ * A read-only filter that follows a path. A background thread notices a new file, loads, verifies and tests it, and
+ * switches to it. Lookups are lock-free, and neither fail nor wait. The filter serves from private memory, so the file
+ * may be renamed over, overwritten in place or deleted. During a swap it holds both files' bits.
  *
- * <p>A replacement must be a sealed plain filter with the first file's key type, hash and seed, so that a {@code
- * KeyBatch} stays valid. Its size and rate may differ. Any other is reported, and the old filter keeps serving. A batch
- * that spans a swap may answer its earlier keys from the old filter and its later keys from the new.
+ * <p>A file must be a sealed plain filter that does not say yes to most keys. A replacement must also have the first
+ * file's key type, hash, seed and case folding, so that a {@code KeyBatch} stays valid. Its size, rate and layout may
+ * differ. Any other is reported, and the old filter keeps serving. A batch that spans a swap may answer its earlier keys
+ * from the old filter and its later keys from the new.
  */
 public final class HotSwapFilter extends HashingQuery {
-    private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
-
-    private final Path file;
-    private final PathPoller poller;
+    private final EditionLoader loader;
+    private final Consumer<? super HotSwapFilter> onSwap;
     private volatile @Nullable Edition serving;
     private volatile long swaps;
 
-    // Guarded by this object's lock.
-    private FileVersion servedVersion;
+    /** Guarded by this object's lock, which also makes swaps and the close take turns. */
+    private Background.@Nullable Job polling;
 
-    private HotSwapFilter(
-            Path file, FileVersion version, Snapshot first, Duration interval, Consumer<Exception> onFailure) {
-        super(first.header().spec(), false);
-        this.file = file;
-        this.servedVersion = version;
-        this.serving = new Edition(first);
-        this.poller = new PathPoller(file, interval, this::refresh, onFailure);
+    private HotSwapFilter(EditionLoader loader, Edition first, Consumer<? super HotSwapFilter> onSwap) {
+        super(first.spec(), false);
+        this.loader = loader;
+        this.onSwap = onSwap;
+        serving = first;
     }
 
-    /** Follows the path once a second, and logs each bad replacement as a warning through {@link System.Logger}. */
+    /** Loads the file and follows its path, with the defaults of {@link #builder}. */
     public static HotSwapFilter follow(Path file) throws IOException {
-        return follow(
-                file,
-                DEFAULT_INTERVAL,
-                failure -> System.getLogger(HotSwapFilter.class.getName())
-                        .log(System.Logger.Level.WARNING, "still serving the previous filter: " + failure));
+        return builder(file).follow();
     }
 
-    /**
-     * Loads the file and follows its path.
-     *
-     * @param interval the pause between looks at the path
-     * @param onFailure told once, on the background thread, of each replacement that cannot be served
-     * @throws IOException if the first file cannot be served
-     */
+    /** Loads the file and follows its path, with this {@link Builder#interval} and {@link Builder#onFailure}. */
     public static HotSwapFilter follow(Path file, Duration interval, Consumer<Exception> onFailure) throws IOException {
-        Objects.requireNonNull(onFailure, "onFailure");
-        if (interval.isNegative() || interval.isZero()) {
-            throw new IllegalArgumentException("interval must be positive, but is " + interval);
-        }
-        FileVersion version = FilterIo.reading(file, () -> FileVersion.of(file));
-        requireServable(file, version, version.header().spec());
-        Snapshot first = FilterIo.load(file, FilterKind.PLAIN);
-        version = version.loadedAs(first);
-        requireServable(file, version, first.header().spec());
-        HotSwapFilter filter = new HotSwapFilter(file, version, first, interval, onFailure);
-        filter.poller.start();
-        return filter;
+        return builder(file).interval(interval).onFailure(onFailure).follow();
+    }
+
+    /** Returns a builder for a filter that follows this path. */
+    public static Builder builder(Path file) {
+        return new Builder(Objects.requireNonNull(file, "file"));
+    }
+
+    private synchronized void startPolling(Path file, Duration interval, Consumer<? super Exception> onFailure) {
+        polling = Background.LOADS.every(interval, new PathPoller(file, this::refresh, failure -> {
+            if (!isClosed()) {
+                onFailure.accept(failure);
+            }
+        }));
     }
 
     /**
@@ -87,22 +82,31 @@ public final class HotSwapFilter extends HashingQuery {
      * @throws IOException if the file cannot be served, in which case the old filter still is
      */
     public synchronized boolean refresh() throws IOException {
-        Edition old = edition();
-        // Taken first, so that a change during the load is noticed next time.
-        FileVersion version = FilterIo.reading(file, () -> FileVersion.of(file));
-        if (version.equals(servedVersion)) {
+        Edition next = loader.loadIfChanged(edition());
+        if (next == null) {
             return false;
         }
-        // Before the load to spare its cost, and after it because the file may have changed in between.
-        requireServable(file, version, spec);
-        Snapshot next = FilterIo.loadOnOneThread(file, FilterKind.PLAIN);
-        version = version.loadedAs(next);
-        requireServable(file, version, spec);
-        serving = new Edition(next);
-        ((Memory) old.kernel.region()).release();
-        servedVersion = version;
+        Edition old = serving;
+        if (old == null) {
+            // An accept test closed this filter.
+            next.bits().release();
+            throw Closed.exception();
+        }
+        serving = next;
         swaps++;
+        old.bits().release();
+        announceSwap();
         return true;
+    }
+
+    private void announceSwap() {
+        try {
+            onSwap.accept(this);
+        } catch (RuntimeException e) {
+            // The swap has happened, so it must not be reported as failed.
+            Thread thread = Thread.currentThread();
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+        }
     }
 
     /** The number of times that a new file has been put in service. */
@@ -110,23 +114,16 @@ public final class HotSwapFilter extends HashingQuery {
         return swaps;
     }
 
-    private static void requireServable(Path file, FileVersion version, FilterSpec first) throws FilterFormatException {
-        if (version.unsealed()) {
-            throw new FilterFormatException(
-                    "cannot serve " + file + ": it is unsealed, so a writer has it open or died");
-        }
-        List<String> differences = Specs.hashingDifferences(version.header().spec(), first);
-        if (!differences.isEmpty()) {
-            throw new FilterFormatException(
-                    "cannot serve " + file + ": it hashes keys differently, " + String.join(", ", differences));
-        }
+    /** Whether the filter {@linkplain Builder#startEmpty started empty}, and has served no file yet. */
+    public boolean awaitsFirstFile() {
+        return edition().version() == null;
     }
 
     @Override
     boolean containsHash(long hash) {
         while (true) {
             Edition edition = edition();
-            boolean present = edition.kernel.contains(hash);
+            boolean present = edition.kernel().contains(hash);
             if (isStill(edition)) {
                 return present;
             }
@@ -137,7 +134,7 @@ public final class HotSwapFilter extends HashingQuery {
     int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
         while (true) {
             Edition edition = edition();
-            int trues = edition.kernel.containsAll(hashes, from, count, found, at, stage);
+            int trues = edition.kernel().containsAll(hashes, from, count, found, at, stage);
             if (isStill(edition)) {
                 return trues;
             }
@@ -148,9 +145,9 @@ public final class HotSwapFilter extends HashingQuery {
     FilterStats stats(long maxLines) {
         while (true) {
             Edition edition = edition();
-            Census census = edition.kernel.census(maxLines);
+            Census census = edition.kernel().census(maxLines);
             if (isStill(edition)) {
-                return Specs.arrayStats(edition.plan, census, edition.plan.sizeInBytes());
+                return Specs.arrayStats(edition.spec(), census, edition.spec().sizeInBytes());
             }
         }
     }
@@ -159,7 +156,7 @@ public final class HotSwapFilter extends HashingQuery {
     @Override
     public FilterSpec spec() {
         Edition edition = serving;
-        return edition == null ? spec : edition.plan;
+        return edition == null ? spec : edition.spec();
     }
 
     /** The fence keeps the reads of bits from drifting past the check that vouches for them. */
@@ -181,25 +178,110 @@ public final class HotSwapFilter extends HashingQuery {
         return serving == null;
     }
 
-    /** {@inheritDoc} This also ends the background thread. */
+    /** {@inheritDoc} This waits for a swap under way, and stops following the path. */
     @Override
     public synchronized void close() {
-        poller.stop();
         Edition last = serving;
         serving = null;
+        if (polling != null) {
+            polling.cancel();
+        }
         if (last != null) {
-            ((Memory) last.kernel.region()).abandon();
+            last.bits().release();
         }
     }
 
-    /** One file's time in service. */
-    private static final class Edition {
-        final FilterSpec plan;
-        final Kernel kernel;
+    /**
+     * The options of a {@link HotSwapFilter}. Tests and the swap listener run one at a time, on the thread that found
+     * the file. The next swap and a close wait for them, and lookups do not.
+     */
+    public static final class Builder {
+        private final Path file;
+        private final List<Predicate<? super MembershipQuery>> tests = new ArrayList<>();
+        private Duration interval = Duration.ofSeconds(1);
+        private double maxRate = 0.5;
+        private Consumer<? super HotSwapFilter> onSwap = filter -> {};
+        private Consumer<? super Exception> onFailure = Builder::logWarning;
+        private @Nullable FilterSpec emptySpec;
 
-        Edition(Snapshot snapshot) {
-            plan = snapshot.header().spec();
-            kernel = Specs.layout(plan).kernel(snapshot.bits());
+        private Builder(Path file) {
+            this.file = file;
+        }
+
+        /** Sets the pause between looks at the path. The default is a second. */
+        public Builder interval(Duration interval) {
+            if (interval.isNegative() || interval.isZero()) {
+                throw new IllegalArgumentException("interval must be positive, but is " + interval);
+            }
+            this.interval = interval;
+            return this;
+        }
+
+        /**
+         * Refuses a file whose bits say yes to more than this share of absent keys, as an overfilled one's do. The
+         * default is 0.5, and 1 allows any file.
+         */
+        public Builder maxFalsePositiveRate(double rate) {
+            if (!(rate > 0 && rate <= 1)) {
+                throw new IllegalArgumentException("rate must be above 0 and at most 1, but is " + rate);
+            }
+            maxRate = rate;
+            return this;
+        }
+
+        /**
+         * Adds a test that every file, the first included, must pass before it is served. A test that throws refuses the
+         * file. The candidate that it is given is closed when the tests end.
+         */
+        public Builder accept(Predicate<? super MembershipQuery> test) {
+            tests.add(Objects.requireNonNull(test, "test"));
+            return this;
+        }
+
+        /**
+         * Sets a listener that is given the filter after each swap, when the new file is already serving. The file that
+         * {@link #follow()} itself loads is no swap. What the listener throws goes to the thread's uncaught exception
+         * handler.
+         */
+        public Builder onSwap(Consumer<? super HotSwapFilter> listener) {
+            onSwap = Objects.requireNonNull(listener, "onSwap");
+            return this;
+        }
+
+        /**
+         * Sets a listener that is told once, on a background thread, of each replacement that cannot be served. The
+         * default logs a warning through {@link System.Logger}.
+         */
+        public Builder onFailure(Consumer<? super Exception> listener) {
+            onFailure = Objects.requireNonNull(listener, "onFailure");
+            return this;
+        }
+
+        /**
+         * Lets {@link #follow()} succeed while the file does not exist. Until one arrives, the filter is an empty one of
+         * this spec, and the missing file is no failure. Every file must hash as the spec does.
+         */
+        public Builder startEmpty(FilterSpec spec) {
+            emptySpec = Objects.requireNonNull(spec, "spec");
+            return this;
+        }
+
+        /**
+         * Loads the file, and starts to follow its path.
+         *
+         * @throws IOException if the first file cannot be served
+         */
+        public HotSwapFilter follow() throws IOException {
+            Platform.require();
+            EditionLoader loader = new EditionLoader(file, maxRate, List.copyOf(tests));
+            HotSwapFilter filter = new HotSwapFilter(loader, loader.loadFirst(emptySpec), onSwap);
+            filter.startPolling(file, interval, onFailure);
+            return filter;
+        }
+
+        private static void logWarning(Exception failure) {
+            System.getLogger(HotSwapFilter.class.getName())
+                    .log(System.Logger.Level.WARNING, "still serving the previous filter: " + failure);
         }
     }
 }

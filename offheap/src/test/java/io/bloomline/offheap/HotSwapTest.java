@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomline.FilterSpec;
 import io.bloomline.offheap.swap.PathPoller;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -157,20 +158,20 @@ class HotSwapTest {
     }
 
     @Test
-    void anErrorDoesNotEndTheFollowing() throws Exception {
+    void anErrorIsReportedOnceAndTheFileIsTriedAgain() throws Exception {
         AtomicInteger refreshes = new AtomicInteger();
         PathPoller poller = new PathPoller(
                 live,
-                OFTEN,
                 () -> {
                     refreshes.incrementAndGet();
-                    throw new OutOfMemoryError("no thread");
+                    throw new OutOfMemoryError("no heap");
                 },
                 failures::add);
-        poller.start();
-        await(() -> refreshes.get() > 1);
-        poller.stop();
-        assertThat(failures).singleElement().asString().contains("no thread");
+        await(() -> {
+            poller.run();
+            return refreshes.get() > 1;
+        });
+        assertThat(failures).singleElement().asString().contains("no heap");
     }
 
     @Test
@@ -211,13 +212,25 @@ class HotSwapTest {
     }
 
     @Test
-    void closingEndsTheThreadAndEveryCall() throws Exception {
-        HotSwapFilter filter = follow(NEVER);
+    void closingEndsTheFollowingAndEveryCall() throws Exception {
+        HotSwapFilter filter = follow(OFTEN);
         filter.close();
         filter.close();
         assertThatThrownBy(() -> filter.mightContain(1)).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(filter::refresh).isInstanceOf(IllegalStateException.class);
-        await(() -> Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(thread -> thread.getName().endsWith("followed.bloom")));
+
+        // A job that still polled would keep the filter reachable.
+        WeakReference<HotSwapFilter> closed = new WeakReference<>(followAndClose());
+        await(() -> {
+            System.gc();
+            return closed.refersTo(null);
+        });
+        assertThat(failures).isEmpty();
+    }
+
+    private HotSwapFilter followAndClose() throws IOException {
+        try (HotSwapFilter filter = follow(OFTEN)) {
+            return filter;
+        }
     }
 }

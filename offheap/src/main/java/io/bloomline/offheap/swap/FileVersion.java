@@ -22,7 +22,10 @@ public record FileVersion(@Nullable Object inode, FileTime modified, Header head
         }
     }
 
-    /** The version of what a later load found. The path may have led elsewhere by then, and may yet lead back. */
+    /**
+     * The version of what a later load found. Another file may have been renamed to the path in between. Its header and seal
+     * are recorded, so that the first file counts as a change if it comes back.
+     */
     public FileVersion loadedAs(Snapshot loaded) {
         return new FileVersion(inode, modified, loaded.header(), loaded.seal());
     }
