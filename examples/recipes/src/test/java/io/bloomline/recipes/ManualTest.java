@@ -13,6 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ManualTest {
+    private static final List<String> SHOWN_ELSEWHERE = List.of("QuickStart", "MoveFromGuava");
+
     static List<Path> pages() throws IOException {
         try (Stream<Path> top = Files.list(Snippets.CHECKOUT);
                 Stream<Path> docs = Files.walk(Snippets.CHECKOUT.resolve("docs"))) {
@@ -46,7 +48,7 @@ class ManualTest {
         List<String> recipes;
         try (Stream<Path> sources = Files.list(Snippets.SOURCES)) {
             recipes = sources.map(source -> source.getFileName().toString().replace(".java", ""))
-                    .filter(name -> !name.equals("QuickStart"))
+                    .filter(name -> !SHOWN_ELSEWHERE.contains(name))
                     .toList();
         }
 

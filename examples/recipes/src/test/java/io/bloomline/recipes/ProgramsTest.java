@@ -36,7 +36,19 @@ class ProgramsTest {
         assertThat(outputOf(IngestDedup::main)).containsExactly("4 deliveries of 10000 events, 10000 passed on");
         assertThat(outputOf(OrderIds::main))
                 .containsExactly("order 1001 accepted", "order 1002 accepted", "order 1001 is a duplicate");
-        assertThat(outputOf(FilterMetrics::main)).contains("bloom_adds_total 500000", "bloom_over_capacity 0");
+        assertThat(outputOf(FirstClicks::main)).containsExactly("billed", "billed", "a repeat");
+        assertThat(outputOf(SegmentIndex::main)).containsExactly("bee may be in segments [0, 2]");
+        assertThat(outputOf(GuardedBlocklist::main))
+                .contains(
+                        "serving a list planned for 2",
+                        "refused a list that blocks our own site",
+                        "ads.example is blocked: true");
+        assertThat(outputOf(MoveFromGuava::main))
+                .containsExactly(
+                        "ada@old.example known: true, new: false",
+                        "bob@new.example known: false, new: true",
+                        "bob@new.example known: true, new: false");
+        assertThat(outputOf(FilterMetrics::main)).contains("bloom.adds(COUNTER)[filter='orders']; count=500000.0");
     }
 
     private static List<String> outputOf(ThrowingConsumer<String[]> main) throws Throwable {

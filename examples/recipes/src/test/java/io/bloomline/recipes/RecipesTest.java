@@ -7,6 +7,8 @@ import io.bloomline.FilterSpec;
 import io.bloomline.MeteredFilter;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.HotSwapFilter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -155,7 +157,7 @@ class RecipesTest {
         FilterSpec spec = FilterSpec.ofLongs(500_000, 0.01);
         try (MeteredFilter filter = MeteredFilter.wrap(BloomFilter.allocate(spec))) {
             LongStream.range(0, 500_000).forEach(filter::add);
-            assertThat(scrape(filter)).containsEntry("bloom_over_capacity", 0.0);
+            assertThat(scrape(filter)).containsEntry("bloom.over.capacity", 0.0);
 
             LongStream.range(500_000, 1_000_000).forEach(filter::add);
             double hits =
@@ -163,23 +165,24 @@ class RecipesTest {
             Map<String, Double> metrics = scrape(filter);
 
             assertThat(metrics)
-                    .containsEntry("bloom_over_capacity", 1.0)
-                    .containsEntry("bloom_size_bytes", (double) spec.sizeInBytes())
-                    .containsEntry("bloom_adds_total", 1e6)
-                    .containsEntry("bloom_lookups_total", 1e5)
-                    .containsEntry("bloom_hits_total", hits);
-            assertThat(metrics.get("bloom_estimated_keys")).isCloseTo(1e6, withinPercentage(2));
-            assertThat(metrics.get("bloom_fill_ratio")).isCloseTo(filter.stats().fillRatio(), withinPercentage(1));
-            assertThat(metrics.get("bloom_false_positive_ratio")).isCloseTo(hits / 1e5, withinPercentage(8));
+                    .containsEntry("bloom.over.capacity", 1.0)
+                    .containsEntry("bloom.size.bytes", (double) spec.sizeInBytes())
+                    .containsEntry("bloom.adds", 1e6)
+                    .containsEntry("bloom.lookups", 1e5)
+                    .containsEntry("bloom.hits", hits);
+            assertThat(metrics.get("bloom.estimated.keys")).isCloseTo(1e6, withinPercentage(2));
+            assertThat(metrics.get("bloom.fill.ratio")).isCloseTo(filter.stats().fillRatio(), withinPercentage(1));
+            assertThat(metrics.get("bloom.false.positive.ratio")).isCloseTo(hits / 1e5, withinPercentage(8));
         }
     }
 
     private static Map<String, Double> scrape(MeteredFilter filter) {
-        return FilterMetrics.scrape(filter)
-                .lines()
-                .filter(line -> !line.startsWith("# TYPE "))
-                .map(line -> line.split(" "))
-                .collect(Collectors.toMap(sample -> sample[0], sample -> Double.valueOf(sample[1])));
+        MeterRegistry registry = new SimpleMeterRegistry();
+        FilterMetrics.register(filter, "test", registry);
+        return registry.getMeters().stream()
+                .collect(Collectors.toMap(
+                        meter -> meter.getId().getName(),
+                        meter -> meter.measure().iterator().next().getValue()));
     }
 
     private static List<String> ids(String prefix, int count) {
