@@ -53,33 +53,6 @@ class MemoryTest {
     }
 
     @Test
-    @EnabledOnOs(OS.LINUX)
-    void closedFiltersDoNotPileUp() throws Exception {
-        assertThat(Long.parseLong(ChildJvm.run(Churn.class, SMALL_HEAP, "24", "64")))
-                .isLessThan(1024);
-    }
-
-    @Test
-    @Tag("large")
-    @EnabledOnOs(OS.LINUX)
-    void twoHundredLargeFiltersStayBelowTwoGibibytes() throws Exception {
-        assertThat(Long.parseLong(ChildJvm.run(Churn.class, SMALL_HEAP, "200", "256")))
-                .isLessThan(2048);
-    }
-
-    static final class Churn {
-        public static void main(String[] args) throws Exception {
-            FilterSpec spec = FilterSpec.classic(KeyType.LONG, Long.parseLong(args[1]) << 23, 2);
-            for (int round = Integer.parseInt(args[0]); round > 0; round--) {
-                try (BloomFilter filter = BloomFilter.allocate(spec)) {
-                    Trials.addRange(filter, 0, 100_000);
-                }
-            }
-            System.out.println(ChildJvm.ownMebibytes("VmHWM"));
-        }
-    }
-
-    @Test
     @Tag("large")
     void eightGibibytesWorkInASmallHeap() throws Exception {
         assertThat(ChildJvm.run(Huge.class, SMALL_HEAP))

@@ -1,5 +1,6 @@
 package io.bloomline.offheap.memory;
 
+import io.bloomline.FilterStats;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -101,7 +102,7 @@ public final class Allocator {
         try {
             return Memory.ofAddressSpace(size);
         } catch (OutOfMemoryError e) {
-            throw refusal("the operating system refused " + Machine.describe(size) + " for a filter");
+            throw refusal("the operating system refused " + FilterStats.describeSize(size) + " for a filter");
         }
     }
 
@@ -114,8 +115,8 @@ public final class Allocator {
     }
 
     private RuntimeException lackOf(long bytes, long spare) {
-        return refusal("the filter needs " + Machine.describe(bytes) + " of memory, but this machine or container has"
-                + " only " + Machine.describe(Math.max(0, spare)) + " to spare");
+        return refusal("the filter needs " + FilterStats.describeSize(bytes) + " of memory, but this machine or container has"
+                + " only " + FilterStats.describeSize(Math.max(0, spare)) + " to spare");
     }
 
     private long spareBytes() {

@@ -1,6 +1,7 @@
 package io.bloomline.offheap.memory;
 
 import io.bloomline.layout.Region;
+import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
@@ -257,7 +258,7 @@ public final class Memory implements Region {
     /** Throws the error of a closed filter if {@link #isReleased}. */
     public void requireUnreleased() {
         if (isReleased()) {
-            throw new IllegalStateException("the filter is closed");
+            throw Closed.exception();
         }
     }
 
