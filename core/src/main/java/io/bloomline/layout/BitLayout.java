@@ -5,7 +5,7 @@ public sealed interface BitLayout extends Layout permits MaskLayout, ClassicLayo
     /** The style that plans such layouts. Compact ones share the default's. */
     Style style();
 
-    @Override
+    /** Returns the code that reads and sets keys in a region with this layout. */
     BitKernel kernel(Region region);
 
     /** The bits that a key sets, step by step. */

@@ -1,6 +1,7 @@
 package io.bloomline.layout;
 
 import io.bloomline.support.Limits;
+import java.util.function.LongFunction;
 
 /**
  * A counting filter's layout. In each of its equal slices a key picks one 64-byte line of 128 counters, and one counter
@@ -11,6 +12,7 @@ public record CounterLayout(int slices, long linesPerSlice) implements SlicedLay
 
     public static final int QUARTERS = 4;
     public static final int COUNTERS_PER_QUARTER = 32;
+    public static final int COUNTERS_PER_LINE = QUARTERS * COUNTERS_PER_QUARTER;
 
     /** Leaves 24 bits of a hash that do not choose the line, of which the counters take 20. */
     public static final long MAX_LINES_PER_SLICE = (1L << 40) - 1;
@@ -25,14 +27,14 @@ public record CounterLayout(int slices, long linesPerSlice) implements SlicedLay
         return new Geometry(CODE, slices, 0, linesPerSlice);
     }
 
-    @Override
-    public CountingKernel kernel(Region region) {
-        return new CountingKernel(this, region);
+    /** The function supplies memory for counts that outgrow four bits. Each result must be one run of addresses. */
+    public CountingKernel kernel(Region region, LongFunction<Region> allocateZeroed) {
+        return new CountingKernel(this, region, allocateZeroed);
     }
 
     @Override
     public long bits() {
-        return slices * linesPerSlice * QUARTERS * COUNTERS_PER_QUARTER;
+        return slices * linesPerSlice * COUNTERS_PER_LINE;
     }
 
     @Override

@@ -2,124 +2,176 @@ package io.bloomline.layout;
 
 import static io.bloomline.layout.CounterLayout.COUNTERS_PER_QUARTER;
 import static io.bloomline.layout.CounterLayout.QUARTERS;
+import static io.bloomline.layout.WideCounters.LOW_BIT_OF_EACH;
+import static io.bloomline.layout.WideCounters.MOVED;
+import static io.bloomline.layout.WideCounters.NARROW_BITS;
 
 import io.bloomline.hash.Mixer;
 import java.lang.ref.Reference;
+import java.util.function.LongFunction;
 import org.agrona.UnsafeApi;
+
+/*
+ * One winner, without a lock, even while other keys are removed. An add raises its counters in order, but passes over
+ * the first one that it finds at zero, and raises that one last. It wins if that step starts from zero. It then holds a
+ * count on all the others, which no remove of another key can take, so the key is complete from that step on and no
+ * second add can start one of its counters from zero. Nor can both of two racers lose: whoever takes the lowest empty
+ * counter from zero must have saved it for last.
+ *
+ * Another key's add can easily take that one counter in mid-call. So an add also wins if, after all its steps, one of
+ * its counters stands at 1. No other add of the key has then raised them all, and any that does so later finds them in
+ * use.
+ */
 
 /**
  * Four 4-bit counters in each of a key's lines, one from each quarter. Five bits of the slice's hash pick each, from
- * the lowest up, which is part of the file format.
- *
- * <p>Every add steps all of the key's counters, in one order. It wins if it takes from zero the last counter that it had
- * read as zero: the earlier ones have had its step and the later ones were in use, so that step completes the key.
- * Another key can easily take one counter in mid-call, so an add also wins if, after all its steps, one of its counters
- * stands at 1. No other add of the key has then won, and any that finishes later finds every counter at 2 or more.
+ * the lowest up, which is part of the file format. Counts of 15 and more are in {@link WideCounters}.
  */
 public final class CountingKernel extends Kernel {
-    private static final int COUNTER_BITS = 4;
     private static final int PICK_BITS = 5;
     private static final int QUARTER_BYTES = Layout.LINE_BYTES / QUARTERS;
-    private static final long SATURATED = 15;
-    private static final long LOW_BIT_OF_EACH = 0x1111111111111111L;
+    private static final int NONE = -1;
 
     private final int slices;
     private final long linesPerSlice;
+    private final WideCounters wide;
 
-    CountingKernel(CounterLayout layout, Region region) {
+    CountingKernel(CounterLayout layout, Region region, LongFunction<Region> allocateZeroed) {
         super(layout, region);
         slices = layout.slices();
         linesPerSlice = layout.linesPerSlice();
+        wide = new WideCounters(region, slices * linesPerSlice, allocateZeroed);
     }
 
-    private long lineAddress(int slice, long hash) {
-        return region.addressOf((slice * linesPerSlice + Mixer.scale(hash, linesPerSlice)) * Layout.LINE_BYTES);
+    public WideCounters wide() {
+        return wide;
+    }
+
+    private long lineOf(int slice, long hash) {
+        return (slice * linesPerSlice + Mixer.scale(hash, linesPerSlice)) * Layout.LINE_BYTES;
+    }
+
+    /** The index in its line of a key's counter. */
+    private static int counterOf(long hash, int quarter) {
+        return quarter * COUNTERS_PER_QUARTER + ((int) hash >>> quarter * PICK_BITS & COUNTERS_PER_QUARTER - 1);
+    }
+
+    /** The offset in its line of a counter's word. */
+    private static int wordOf(int counter) {
+        return counter >>> 1 & -Long.BYTES;
     }
 
     @Override
     boolean test(long hash) {
-        return countersBelow(1, hash) == 0;
+        boolean present = hasNoNarrowZero(hash);
+        return wide.isEmpty() ? present : present && count(hash) > 0;
     }
 
-    /** A bit for each of the key's counters that is below the limit: four to a slice, the first slice's lowest. */
-    private long countersBelow(long limit, long firstHash) {
-        long below = quartersBelow(limit, lineAddress(0, firstHash), firstHash);
+    /** Has no branch on what it loads, so that the cache misses of all slices overlap. */
+    private boolean hasNoNarrowZero(long firstHash) {
+        long negativeIfZero = negativeIfAnyZero(region.addressOf(lineOf(0, firstHash)), firstHash);
         long hash = firstHash;
         for (int slice = 1; slice < slices; slice++) {
             hash = Mixer.next(hash);
-            below |= quartersBelow(limit, lineAddress(slice, hash), hash) << slice * QUARTERS;
+            negativeIfZero |= negativeIfAnyZero(region.addressOf(lineOf(slice, hash)), hash);
         }
         Reference.reachabilityFence(this);
-        return below;
+        return negativeIfZero >= 0;
     }
 
-    private static long quartersBelow(long limit, long line, long hash) {
-        long below = 0;
+    private static long negativeIfAnyZero(long address, long hash) {
+        long negativeIfZero = 0;
         for (int quarter = 0; quarter < QUARTERS; quarter++) {
-            long value = UnsafeApi.getLong(wordOf(line, hash, quarter)) >>> shiftOf(hash, quarter) & SATURATED;
-            below |= value - limit >> 63 & 1 << quarter;
+            int counter = counterOf(hash, quarter);
+            negativeIfZero |= (UnsafeApi.getLong(address + wordOf(counter)) >>> counter * NARROW_BITS & MOVED) - 1;
         }
-        return below;
+        return negativeIfZero;
     }
 
-    private static long wordOf(long line, long hash, int quarter) {
-        return line + quarter * QUARTER_BYTES + (hash >>> quarter * PICK_BITS + 1 & Long.BYTES);
-    }
-
-    private static int shiftOf(long hash, int quarter) {
-        return (int) (hash >>> quarter * PICK_BITS) * COUNTER_BITS;
+    /** The least of the key's counters, which is {@link WideCounters#STUCK} if all have lost count. */
+    public int count(long firstHash) {
+        int least = WideCounters.STUCK;
+        long hash = firstHash;
+        for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
+            long line = lineOf(slice, hash);
+            for (int quarter = 0; quarter < QUARTERS; quarter++) {
+                least = Math.min(least, wide.countOf(line, counterOf(hash, quarter)));
+            }
+        }
+        return least;
     }
 
     @Override
-    boolean set(long hash) {
-        long zeros = countersBelow(1, hash);
-        long wereZero = stepAll(hash, 1);
-        return zeros != 0 && ((Long.highestOneBit(zeros) & wereZero) != 0 || countersBelow(2, hash) != 0);
+    boolean set(long firstHash) {
+        // 1 while the add is looking for a zero to pass over. A key that is present already cannot win.
+        int floor = test(firstHash) ? 0 : 1;
+        int passedOver = NONE;
+        long lastLine = 0;
+        int lastCounter = 0;
+        int visited = 0;
+        try {
+            long hash = firstHash;
+            for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
+                long line = lineOf(slice, hash);
+                for (int quarter = 0; quarter < QUARTERS; quarter++, visited++) {
+                    int counter = counterOf(hash, quarter);
+                    if (step(line, counter, 1, floor) < floor) {
+                        floor = 0;
+                        passedOver = visited;
+                        lastLine = line;
+                        lastCounter = counter;
+                    }
+                }
+            }
+            return passedOver != NONE && (step(lastLine, lastCounter, 1, 0) == 0 || count(firstHash) == 1);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // There was no memory for a wide counter. The counts already taken would otherwise stay for ever.
+            lower(firstHash, visited, passedOver);
+            throw e;
+        }
     }
 
     /** Takes one from each of the key's counters, unless one of them is zero. */
     public boolean remove(long hash) {
         boolean present = test(hash);
         if (present) {
-            stepAll(hash, -1);
+            lower(hash, slices * QUARTERS, NONE);
         }
         return present;
     }
 
-    /** Steps the key's counters in order, and returns a bit, as in {@link #countersBelow}, for each that was zero. */
-    private long stepAll(long firstHash, long delta) {
-        long wereZero = stepLine(lineAddress(0, firstHash), firstHash, delta);
+    /** Takes one from the key's first so many counters, apart from the one that is spared. */
+    private void lower(long firstHash, int counters, int spared) {
         long hash = firstHash;
-        for (int slice = 1; slice < slices; slice++) {
-            hash = Mixer.next(hash);
-            wereZero |= stepLine(lineAddress(slice, hash), hash, delta) << slice * QUARTERS;
+        for (int slice = 0; slice < slices; slice++, hash = Mixer.next(hash)) {
+            long line = lineOf(slice, hash);
+            for (int quarter = 0; quarter < QUARTERS; quarter++) {
+                int index = slice * QUARTERS + quarter;
+                if (index < counters && index != spared) {
+                    step(line, counterOf(hash, quarter), -1, 1);
+                }
+            }
         }
+    }
+
+    /** Steps a counter, unless it is below the floor, and returns its earlier count. */
+    private int step(long line, int counter, long delta, int floor) {
+        long address = region.addressOf(line) + wordOf(counter);
+        int shift = counter * NARROW_BITS;
+        long word;
+        int count;
+        do {
+            word = UnsafeApi.getLongVolatile(null, address);
+            count = (int) (word >>> shift) & MOVED;
+            if (count == MOVED) {
+                return wide.step(line, counter, delta, floor);
+            }
+            if (count + delta == MOVED) {
+                wide.widen(line);
+            }
+        } while (count >= floor && !UnsafeApi.compareAndSetLong(null, address, word, word + (delta << shift)));
         Reference.reachabilityFence(this);
-        return wereZero;
-    }
-
-    private static long stepLine(long line, long hash, long delta) {
-        long wereZero = 0;
-        for (int quarter = 0; quarter < QUARTERS; quarter++) {
-            wereZero |= step(wordOf(line, hash, quarter), shiftOf(hash, quarter), delta) - 1 >> 63 & 1 << quarter;
-        }
-        return wereZero;
-    }
-
-    /** Returns the counter's earlier value. A saturated counter has lost count, so it never moves again. */
-    private static long step(long address, int shift, long delta) {
-        long word = UnsafeApi.getLongVolatile(null, address);
-        while (true) {
-            long value = word >>> shift & SATURATED;
-            if (value == SATURATED || value + delta < 0) {
-                return value;
-            }
-            long witness = UnsafeApi.compareAndExchangeLong(null, address, word, word + (delta << shift));
-            if (witness == word) {
-                return value;
-            }
-            word = witness;
-        }
+        return count;
     }
 
     @Override
@@ -130,11 +182,10 @@ public final class CountingKernel extends Kernel {
     private Fill scan(long from, long to) {
         long inUse = 0;
         double hits = 0;
-        for (long at = from; at < to; at += Layout.LINE_BYTES) {
+        for (long line = from; line < to; line += Layout.LINE_BYTES) {
             double chance = 1;
-            for (int quarter = 0; quarter < QUARTERS; quarter++) {
-                long address = region.addressOf(at) + quarter * QUARTER_BYTES;
-                int inQuarter = nonZero(UnsafeApi.getLong(address)) + nonZero(UnsafeApi.getLong(address + Long.BYTES));
+            for (long at = line; at < line + Layout.LINE_BYTES; at += QUARTER_BYTES) {
+                int inQuarter = inUseAt(at) + inUseAt(at + Long.BYTES);
                 inUse += inQuarter;
                 chance *= (double) inQuarter / COUNTERS_PER_QUARTER;
             }
@@ -143,7 +194,8 @@ public final class CountingKernel extends Kernel {
         return new Fill(inUse, hits);
     }
 
-    private static int nonZero(long counters) {
+    private int inUseAt(long offset) {
+        long counters = wide.narrowed(offset, UnsafeApi.getLong(region.addressOf(offset)));
         long pairs = counters | counters >>> 2;
         return Long.bitCount((pairs | pairs >>> 1) & LOW_BIT_OF_EACH);
     }

@@ -38,9 +38,6 @@ public sealed interface Layout permits BitLayout, SlicedLayout {
 
     Geometry geometry();
 
-    /** Returns the code that reads and sets keys in a region with this layout. */
-    Kernel kernel(Region region);
-
     long bits();
 
     /** The bits that a key sets. */

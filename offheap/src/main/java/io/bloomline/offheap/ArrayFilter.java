@@ -82,10 +82,13 @@ abstract class ArrayFilter<K extends Kernel> extends HashingFilter {
 
     @Override
     final FilterStats stats(long maxLines) {
-        K open = kernel();
-        Census census = open.census(maxLines);
+        Census census = kernel().census(maxLines);
         requireStillOpen();
-        return Specs.arrayStats(spec, census, open.layout().sizeInBytes());
+        return Specs.arrayStats(spec, census, heldBytes());
+    }
+
+    long heldBytes() {
+        return kernel().layout().sizeInBytes();
     }
 
     @Override

@@ -9,6 +9,12 @@ import io.bloomline.offheap.format.Header;
 import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.memory.Memory;
 import io.bloomline.spec.Specs;
+import io.bloomline.Key;
+import io.bloomline.layout.WideCounters;
+import io.bloomline.offheap.format.CountingBody;
+import io.bloomline.offheap.memory.MemoryGroup;
+import java.io.OutputStream;
+import java.util.List;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -18,35 +24,48 @@ import org.agrona.DirectBuffer;
 
 /**
  * A filter that can remove keys, in at most five times a plain filter's memory at rates of 1% and below. Every add
- * counts, so a key added twice needs two removes. A counter that reaches 15 stays there, which can keep a removed key
- * present but never hides one.
+ * counts, so a key added twice needs two removes, and a key is found while its adds outnumber its removes.
  *
  * <p><b>Remove only a key whose add has returned, and no more often than it was added.</b> Removing a false positive
  * takes from other keys' counters, and they may then read as absent.
  *
- * <p>Two guarantees differ from those of the other filters. A key is found only while its adds outnumber its removes.
- * And at most one racing add wins only while no remove runs, since a remove can make a key new again.
+ * <p>Counters have four bits. When one reaches 15, the 64-byte line that it is in gets 256 more bytes, in which its
+ * counters go on to 65,535. The add that allocates those can wait, and throws {@link MemoryLimitException} if the
+ * machine has none. A counter that does reach 65,535 stays there, which can keep a removed key present but never hides
+ * one.
  */
 public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
-    private CountingBloomFilter(Header header, Memory counters) {
-        super(header.spec(), Objects.requireNonNull(header.counters()).kernel(counters), false);
+    private final MemoryGroup wideMemory;
+
+    private CountingBloomFilter(FilterSpec spec, CounterLayout layout, Memory counters, MemoryGroup wideMemory) {
+        super(spec, layout.kernel(counters, wideMemory::zeroed), false);
+        this.wideMemory = wideMemory;
     }
 
-    @Override
-    Header header() {
-        return Header.ofCounting(spec, (CounterLayout) kernel().layout());
+    private static CountingBloomFilter over(FilterSpec spec, CounterLayout layout, Memory counters) {
+        return new CountingBloomFilter(spec, layout, counters, new MemoryGroup(PrivateMemory.ALLOCATOR));
     }
 
     /**
-     * Creates an empty filter in private memory.
+     * Creates an empty filter in private memory. Of a {@code fast()} spec it takes the hash, and the usual counters.
      *
      * @throws IllegalArgumentException if the spec is classic
      * @throws MemoryLimitException if the machine lacks the memory
      */
     public static CountingBloomFilter allocate(FilterSpec spec) {
         Platform.require();
-        Header header = Header.ofCounting(spec, Specs.counters(spec));
-        return new CountingBloomFilter(header, Memory.allocateZeroed(header.bodyBytes()));
+        CounterLayout layout = Specs.counters(spec);
+        return over(spec, layout, PrivateMemory.ALLOCATOR.zeroed(layout.sizeInBytes()));
+    }
+
+    /**
+     * The memory that {@link #allocate} takes. Counts of 15 or more add to it: about four times as much again, if
+     * every line has one.
+     *
+     * @throws IllegalArgumentException if the spec is classic
+     */
+    public static long sizeInBytes(FilterSpec spec) {
+        return Specs.counters(spec).sizeInBytes();
     }
 
     /** Reads and verifies a saved counting filter. */
@@ -60,7 +79,21 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
     }
 
     static CountingBloomFilter of(Snapshot snapshot) {
-        return new CountingBloomFilter(snapshot.header(), snapshot.bits());
+        Header header = snapshot.header();
+        List<Memory> arrays = snapshot.arrays();
+        CountingBloomFilter filter = over(header.spec(), Objects.requireNonNull(header.counters()), arrays.get(0));
+        if (header.hasHighCounts()) {
+            Memory records = arrays.get(1);
+            try {
+                CountingBody.restore(records, filter.kernel().wide());
+            } catch (RuntimeException | Error e) {
+                filter.close();
+                throw e;
+            } finally {
+                records.release();
+            }
+        }
+        return filter;
     }
 
     /** Undoes one add of a long key. Lock-free. Returns false, and changes nothing, if the key is surely absent. */
@@ -98,9 +131,99 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
         return removeHash(hasher.hash(high, low));
     }
 
+    /** As {@link #remove(long)}, for a key of one or more fields. */
+    public boolean remove(Key key) {
+        return removeHash(hasher.hash(key));
+    }
+
     private boolean removeHash(long hash) {
         boolean removed = kernel().remove(hash);
         requireStillOpen();
         return removed;
+    }
+
+    /**
+     * An upper bound on a long key's adds less its removes. It is too high about as often as an absent key is a false
+     * positive, and is {@link Integer#MAX_VALUE} if all the key's counters have lost count. Wait-free.
+     */
+    public int countAtMost(long key) {
+        return countOfHash(hasher.hash(key));
+    }
+
+    /** As {@link #countAtMost(long)}, for the text's UTF-8 bytes. */
+    public int countAtMost(CharSequence key) {
+        return countOfHash(hasher.hash(key));
+    }
+
+    /** As {@link #countAtMost(long)}, for the whole array. */
+    public int countAtMost(byte[] key) {
+        return countOfHash(hasher.hash(key));
+    }
+
+    /** As {@link #countAtMost(long)}, for a range of the array. */
+    public int countAtMost(byte[] key, int offset, int length) {
+        return countOfHash(hasher.hash(key, offset, length));
+    }
+
+    /** As {@link #countAtMost(long)}, for the bytes from the position to the limit, moving neither. */
+    public int countAtMost(ByteBuffer key) {
+        return countOfHash(hasher.hash(key));
+    }
+
+    /** As {@link #countAtMost(long)}, for a range of the buffer. */
+    public int countAtMost(DirectBuffer key, int offset, int length) {
+        return countOfHash(hasher.hash(key, offset, length));
+    }
+
+    /** As {@link #countAtMost(long)}, for the 16 big-endian bytes of the pair. */
+    public int countAtMost(long high, long low) {
+        return countOfHash(hasher.hash(high, low));
+    }
+
+    /** As {@link #countAtMost(long)}, for a key of one or more fields. */
+    public int countAtMost(Key key) {
+        return countOfHash(hasher.hash(key));
+    }
+
+    private int countOfHash(long hash) {
+        int count = kernel().count(hash);
+        requireStillOpen();
+        return count == WideCounters.STUCK ? Integer.MAX_VALUE : count;
+    }
+
+    /** {@inheritDoc} Such an add may survive in part, so do not remove its key afterwards. */
+    @Override
+    public void clear() {
+        memory().zero(0, layout().sizeInBytes());
+        kernel().wide().clear();
+        requireStillOpen();
+    }
+
+    @Override
+    long heldBytes() {
+        return super.heldBytes() + kernel().wide().sizeInBytes();
+    }
+
+    @Override
+    Header header() {
+        int fullLines = kernel().wide().fullLines().length;
+        requireStillOpen();
+        return Header.ofCounting(spec, layout(), fullLines);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        CountingBody.write(out, spec, layout(), memory(), kernel().wide());
+    }
+
+    private CounterLayout layout() {
+        return (CounterLayout) kernel().layout();
+    }
+
+    @Override
+    public synchronized void close() {
+        // First, so that a call which reads the wide counters' zeros also finds the filter closed.
+        super.close();
+        wideMemory.release();
     }
 }

@@ -12,7 +12,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import io.bloomline.Key;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -25,36 +28,40 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CountingBloomFilterTest {
     private static final FilterSpec ROOMY = FilterSpec.ofLongs(1000, 1e-9);
 
-    /** A positive step adds that key, and a negative one removes it if the model holds it. */
+    /** A step adds its key, or removes it if negative, six times over, so that counts pass 15 in both directions. */
     @Property(seed = "4", tries = 200)
-    void followsAMultiset(@ForAll @Size(max = 100) List<@IntRange(min = -20, max = 20) Integer> steps) {
-        int[] counts = new int[21];
+    void followsAMultiset(@ForAll @Size(max = 100) List<@IntRange(min = -6, max = 8) Integer> steps) {
+        int[] counts = new int[9];
         try (CountingBloomFilter filter = CountingBloomFilter.allocate(ROOMY)) {
-            for (int step : steps) {
-                int key = Math.abs(step);
-                if (step >= 0 && counts[key] < 7) {
+            for (int i = 0; i < 6 * steps.size(); i++) {
+                int key = Math.abs(steps.get(i / 6));
+                if (steps.get(i / 6) >= 0) {
                     assertThat(filter.add(key)).isEqualTo(counts[key]++ == 0);
-                } else if (step < 0) {
+                } else {
                     assertThat(filter.remove(key)).isEqualTo(counts[key] > 0);
                     counts[key] = Math.max(0, counts[key] - 1);
                 }
                 for (int each = 0; each < counts.length; each++) {
                     assertThat(filter.mightContain(each)).isEqualTo(counts[each] > 0);
+                    assertThat(filter.countAtMost(each)).isEqualTo(counts[each]);
                 }
             }
         }
     }
 
-    @Test
-    void aSaturatedCounterStaysAndSpillsNowhere() {
-        try (CountingBloomFilter filter = CountingBloomFilter.allocate(ROOMY)) {
-            for (int i = 0; i < 40; i++) {
-                filter.add(1);
+    /** 200 of the 20,000 bounds are expected to be too high, and over 300 have a chance below 1e-9. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBoundIsNeverTooLowAndSeldomTooHigh(boolean fast) {
+        FilterSpec spec = FilterSpec.ofLongs(20_000, 0.01);
+        try (CountingBloomFilter filter = CountingBloomFilter.allocate(fast ? spec.fast() : spec)) {
+            for (int round = 0; round < 20; round++) {
+                Trials.addRange(filter, 1000 * round, 20_000);
             }
-            for (int i = 0; i < 100; i++) {
-                assertThat(filter.remove(1)).isTrue();
-            }
-            assertThat(filter.stats().setBits()).isEqualTo(Specs.counters(ROOMY).hashes());
+            IntUnaryOperator excess = key -> filter.countAtMost(key) - (key / 1000 + 1);
+            assertThat(IntStream.range(0, 20_000).map(excess).filter(each -> each != 0))
+                    .hasSizeBetween(1, 300)
+                    .allMatch(each -> each > 0);
         }
     }
 
@@ -74,14 +81,25 @@ class CountingBloomFilterTest {
     }
 
     @Test
-    void everyKeyFormRemoves() {
+    void everyKeyFormCountsAndRemoves() {
         byte[] key = "sixteen bytes ok".getBytes(StandardCharsets.UTF_8);
         try (CountingBloomFilter filter = CountingBloomFilter.allocate(FilterSpec.ofBytes(100, 1e-6))) {
-            for (int i = 0; i < 6; i++) {
+            for (int i = 0; i < 7; i++) {
                 filter.add(key);
             }
             ByteBuffer buffer = ByteBuffer.wrap(key);
+            Key field = filter.newKey().put(key);
             assertThat(List.of(
+                            filter.countAtMost(field),
+                            filter.countAtMost("sixteen bytes ok"),
+                            filter.countAtMost(key),
+                            filter.countAtMost(key, 0, 16),
+                            filter.countAtMost(buffer),
+                            filter.countAtMost(new UnsafeBuffer(key), 0, 16),
+                            filter.countAtMost(buffer.getLong(0), buffer.getLong(8))))
+                    .containsOnly(7);
+            assertThat(List.of(
+                            filter.remove(field),
                             filter.remove("sixteen bytes ok"),
                             filter.remove(key),
                             filter.remove(key, 0, 16),

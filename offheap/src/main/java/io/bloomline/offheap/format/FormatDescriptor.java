@@ -40,7 +40,10 @@ public final class FormatDescriptor {
 
     // A value's code is its place in the list, from 1. Never reorder these.
     private static final List<FilterKind> KINDS =
-            List.of(FilterKind.PLAIN, FilterKind.COUNTING, FilterKind.GROWING, FilterKind.WINDOWED);
+            List.of(FilterKind.PLAIN, FilterKind.COUNTING, FilterKind.GROWING, FilterKind.WINDOWED, FilterKind.COUNTING);
+
+    /** A counting filter with records has a kind of its own, so that a reader which lacks them says so. */
+    private static final int HIGH_COUNTS_KIND = 5;
 
     private FormatDescriptor() {}
 
@@ -49,7 +52,7 @@ public final class FormatDescriptor {
         ByteBuffer out = wrap(new byte[HEADER_BYTES])
                 .put(0, MAGIC)
                 .putInt(VERSION_AT, VERSION)
-                .put(KIND_AT, (byte) (KINDS.indexOf(header.kind()) + 1))
+                .put(KIND_AT, (byte) (header.hasHighCounts() ? HIGH_COUNTS_KIND : KINDS.indexOf(header.kind()) + 1))
                 .put(SPEC_AT, spec.toBytes())
                 .putLong(BODY_BYTES_AT, header.bodyBytes())
                 .putLong(WINDOW_AT, header.windowMillis())

@@ -38,7 +38,7 @@ public record Header(
             Limits.requireRange("the body's length", bodyBytes, 1, MAX_BODY_BYTES);
             Limits.requireRange("the number of generations", generations, 1, MAX_GENERATIONS);
             Limits.requireRange("the memory ceiling", ceiling, 1, Long.MAX_VALUE);
-        } else if (bodyBytes != (counters != null ? counters.sizeInBytes() : spec.sizeInBytes())
+        } else if ((counters != null ? !CountingBody.allowsLength(counters, bodyBytes) : bodyBytes != spec.sizeInBytes())
                 || generations != 0
                 || ceiling != 0) {
             throw new IllegalArgumentException("a body of " + bodyBytes + " bytes does not match the geometry");
@@ -51,8 +51,9 @@ public record Header(
         return new Header(FilterKind.PLAIN, spec, spec.sizeInBytes(), null, 0, 0, 0);
     }
 
-    public static Header ofCounting(FilterSpec spec, CounterLayout counters) {
-        return new Header(FilterKind.COUNTING, spec, counters.sizeInBytes(), counters, 0, 0, 0);
+    public static Header ofCounting(FilterSpec spec, CounterLayout counters, int records) {
+        long bodyBytes = counters.sizeInBytes() + (long) records * CountingBody.RECORD_BYTES;
+        return new Header(FilterKind.COUNTING, spec, bodyBytes, counters, 0, 0, 0);
     }
 
     /** The header of a growing filter, whose window is 0, or of a windowed one. */
@@ -63,6 +64,11 @@ public record Header(
                 .sum();
         FilterKind kind = windowMillis == 0 ? FilterKind.GROWING : FilterKind.WINDOWED;
         return new Header(kind, spec, bodyBytes, null, generations.size(), ceiling, windowMillis);
+    }
+
+    /** Whether this is a counting filter with records after its array. */
+    public boolean hasHighCounts() {
+        return counters != null && bodyBytes > counters.sizeInBytes();
     }
 
     /** The exact length of the header, body and seal. */

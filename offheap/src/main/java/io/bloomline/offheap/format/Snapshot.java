@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * A filter as it was read.
  *
- * @param arrays the one array of a plain or counting filter, or a chain's arrays, newest first
+ * @param arrays a plain filter's array; a counting filter's, then its records if any; or a chain's, newest first
  * @param generations a chain's records, one for each array
  */
 public record Snapshot(Header header, List<Memory> arrays, List<GenerationRecord> generations, long seal) {

@@ -1,6 +1,7 @@
 package io.bloomline.offheap.format;
 
 import io.bloomline.FilterKind;
+import io.bloomline.layout.CounterLayout;
 import io.bloomline.offheap.memory.Allocator;
 import io.bloomline.offheap.memory.Memory;
 import java.io.DataInputStream;
@@ -77,7 +78,9 @@ public final class SnapshotReader implements AutoCloseable {
         close();
         position = FormatDescriptor.HEADER_BYTES;
         checksum = 0;
-        if (header.generations() == 0) {
+        if (header.counters() != null) {
+            readCounters(header.counters());
+        } else if (header.generations() == 0) {
             readArray(header.bodyBytes());
         }
         for (int i = 0; i < header.generations(); i++) {
@@ -89,6 +92,14 @@ public final class SnapshotReader implements AutoCloseable {
             throw new MalformedException("its generations do not fill its body");
         }
         return checksum;
+    }
+
+    private void readCounters(CounterLayout layout) throws IOException {
+        readArray(layout.sizeInBytes());
+        if (header.hasHighCounts()) {
+            readArray(header.bodyBytes() - layout.sizeInBytes());
+            CountingBody.requireValid(arrays.get(1), layout);
+        }
     }
 
     private byte[] readBytes(int length) throws IOException {

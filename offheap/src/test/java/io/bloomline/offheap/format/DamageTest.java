@@ -107,7 +107,7 @@ class DamageTest {
     @CsvSource({
         "0, 98, not a Bloomline filter",
         "8, 2, format version is 2",
-        "12, 5, unknown kind 5",
+        "12, 99, unknown kind 99",
         "13, 9, unknown key type 9",
         "14, 9, unknown hash 9",
         "40, 9, unknown layout 9",

@@ -12,6 +12,7 @@ import io.bloomline.layout.Layout;
 import io.bloomline.layout.LineLayout;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.Fixtures;
+import io.bloomline.offheap.memory.Allocator;
 import io.bloomline.offheap.memory.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -98,8 +99,9 @@ class TestVectorsTest {
 
     private static String countersIn(CounterLayout layout, ReferenceReader.Geometry geometry) {
         byte[] counters = new byte[(int) layout.sizeInBytes()];
-        Memory memory = Memory.allocateZeroed(counters.length);
-        layout.kernel(memory).add(FilterSpec.ofLongs(1, 0.01).hasher().hash(KEY));
+        Allocator allocator = new Allocator(IllegalStateException::new);
+        Memory memory = allocator.zeroed(counters.length);
+        layout.kernel(memory, allocator::zeroed).add(FilterSpec.ofLongs(1, 0.01).hasher().hash(KEY));
         memory.read(0, counters, counters.length);
         return rowOf(
                 LongStream.range(0, layout.bits()).filter(at -> (counters[(int) at / 2] >> 4 * (at % 2) & 15) != 0),
