@@ -87,6 +87,7 @@
                   <mainClass>io.bloomline.stress.Stress</mainClass>
                   <manifestEntries>
                     <Add-Opens>java.base/jdk.internal.misc</Add-Opens>
+                    <Multi-Release>true</Multi-Release>
                   </manifestEntries>
                 </transformer>
               </transformers>

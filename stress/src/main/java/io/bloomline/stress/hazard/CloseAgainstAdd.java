@@ -15,14 +15,12 @@ import org.openjdk.jcstress.infra.results.L_Result;
 /** Adds that race a close tell an old key from a new one, or are refused. The new one makes a growing filter grow. */
 @JCStressTest
 @State
-@RunsOn(
-        real = {Subject.LINE, Subject.GROWING},
-        twins = Subject.FREES_ON_CLOSE)
+@RunsOn(real = {Subject.PAGES_OF_LINES, Subject.GROWING}, inLongPass = {Subject.PAGES_OF_WORDS, Subject.PAGES_OF_COUNTERS}, twins = Subject.SKIPS_LAST_CHECK)
 @Outcome(
         id = {"RIGHT", "CLOSED"},
         expect = ACCEPTABLE,
         desc = "the right answer, or a refusal")
-@Outcome(id = "WRONG", expect = FORBIDDEN, desc = "an answer from freed memory")
+@Outcome(id = "WRONG", expect = FORBIDDEN, desc = "an answer from discarded pages")
 public class CloseAgainstAdd {
     private final Target filter = Subject.newTarget();
 
@@ -33,7 +31,8 @@ public class CloseAgainstAdd {
     @Actor
     public void add(L_Result r) {
         Jitter.delay();
-        r.r1 = Closing.of(() -> !filter.add(Keys.KEY) && filter.add(Keys.OTHER));
+        Closing first = Closing.of(() -> filter.add(Keys.OTHER));
+        r.r1 = first != Closing.RIGHT ? first : Closing.ofRepeated(() -> !filter.add(Keys.KEY) && !filter.addInBatch(Keys.KEY));
     }
 
     @Actor

@@ -15,14 +15,12 @@ import org.openjdk.jcstress.infra.results.L_Result;
 /** A lookup that races a close finds its key or is refused. */
 @JCStressTest
 @State
-@RunsOn(
-        real = {Subject.LINE, Subject.GROWING},
-        twins = Subject.FREES_ON_CLOSE)
+@RunsOn(real = {Subject.PAGES_OF_WORDS, Subject.GROWING}, inLongPass = {Subject.PAGES_OF_LINES, Subject.PAGES_OF_COUNTERS}, twins = Subject.SKIPS_LAST_CHECK)
 @Outcome(
         id = {"RIGHT", "CLOSED"},
         expect = ACCEPTABLE,
         desc = "the right answer, or a refusal")
-@Outcome(id = "WRONG", expect = FORBIDDEN, desc = "an answer from freed memory")
+@Outcome(id = "WRONG", expect = FORBIDDEN, desc = "an answer from discarded pages")
 public class CloseAgainstLookup {
     private final Target filter = Subject.newTarget();
 
@@ -33,7 +31,7 @@ public class CloseAgainstLookup {
     @Actor
     public void lookUp(L_Result r) {
         Jitter.delay();
-        r.r1 = Closing.of(() -> filter.mightContain(Keys.KEY));
+        r.r1 = Closing.ofRepeated(() -> filter.mightContain(Keys.KEY) && filter.isFoundThroughoutBatch(Keys.KEY));
     }
 
     @Actor

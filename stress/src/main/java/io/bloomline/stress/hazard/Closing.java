@@ -8,6 +8,18 @@ enum Closing {
     WRONG,
     CLOSED;
 
+    /** Enough calls to outlast a close, which takes microseconds to discard its pages. */
+    private static final int REPEATS = 64;
+
+    /** Repeats a call while it is right, so that one is under way at each step of the close. */
+    static Closing ofRepeated(BooleanSupplier isRight) {
+        Closing outcome = RIGHT;
+        for (int i = 0; i < REPEATS && outcome == RIGHT; i++) {
+            outcome = of(isRight);
+        }
+        return outcome;
+    }
+
     static Closing of(BooleanSupplier isRight) {
         try {
             return isRight.getAsBoolean() ? RIGHT : WRONG;

@@ -9,5 +9,8 @@ import java.lang.annotation.RetentionPolicy;
 public @interface RunsOn {
     Subject[] real();
 
+    /** More real subjects, which the short pass leaves out. */
+    Subject[] inLongPass() default {};
+
     Subject[] twins();
 }

@@ -16,7 +16,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** A union and an add that write one word both keep their bits. */
 @JCStressTest
 @State
-@RunsOn(real = Subject.LINE, twins = Subject.PLAIN_UNION)
+@RunsOn(real = Subject.LINE, inLongPass = Subject.WORD, twins = Subject.PLAIN_UNION)
 @Outcome(id = "true, true", expect = ACCEPTABLE, desc = "both found")
 @Outcome(expect = FORBIDDEN, desc = "a bit was lost")
 public class UnionAgainstAdd {

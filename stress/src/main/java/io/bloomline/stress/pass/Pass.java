@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** A run of the hazards. It succeeds only if every real filter ran and passed, and every twin was caught. */
 public final class Pass {
-    private static final Duration SHORT_TRIAL = Duration.ofMillis(500);
+    private static final Duration SHORT_TRIAL = Duration.ofMillis(350);
     private static final Duration FIRST_TWIN_TRIAL = Duration.ofMillis(100);
 
     /** Each rerun of a twin takes twice as long, up to 13 seconds. */
@@ -30,19 +30,19 @@ public final class Pass {
 
     /** Runs each trial whose name contains a match of the pattern briefly, under the default compilers. */
     public static boolean runShort(Pattern only) throws IOException {
-        return new Pass().run(select(List.of(Trial.Compiler.TIERED), only), SHORT_TRIAL);
+        return new Pass().run(select(Trial.all(false), only), SHORT_TRIAL);
     }
 
     /** Shares the time among the matching trials, under each compiler in turn. */
     public static boolean runLong(Duration total, Pattern only) throws IOException {
-        List<Trial> trials = select(List.of(Trial.Compiler.values()), only);
+        List<Trial> trials = select(Trial.all(true), only);
         long real = Math.max(1, trials.stream().filter(trial -> !trial.isTwin()).count());
         Duration each = total.minus(FORK_COST.multipliedBy(trials.size())).dividedBy(real);
         return new Pass().run(trials, Collections.max(List.of(each, SHORT_TRIAL)));
     }
 
-    private static List<Trial> select(List<Trial.Compiler> compilers, Pattern only) {
-        List<Trial> trials = Trial.all(compilers).stream()
+    private static List<Trial> select(List<Trial> all, Pattern only) {
+        List<Trial> trials = all.stream()
                 .filter(trial -> only.matcher(trial.toString()).find())
                 .toList();
         if (trials.isEmpty()) {

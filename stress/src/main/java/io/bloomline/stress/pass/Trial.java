@@ -22,12 +22,17 @@ record Trial(Class<?> hazard, Subject subject, boolean isTwin, Compiler compiler
         }
     }
 
-    /** Every real subject under each of the compilers, and every twin once. */
-    static List<Trial> all(List<Compiler> compilers) {
+    /** Every twin once. A long pass has every real subject under each compiler, and a short one the main subjects. */
+    static List<Trial> all(boolean isLong) {
+        List<Compiler> compilers = isLong ? List.of(Compiler.values()) : List.of(Compiler.TIERED);
         List<Trial> trials = new ArrayList<>();
         for (Class<?> hazard : Hazards.ALL) {
             RunsOn subjects = hazard.getAnnotation(RunsOn.class);
-            for (Subject real : subjects.real()) {
+            List<Subject> reals = new ArrayList<>(List.of(subjects.real()));
+            if (isLong) {
+                reals.addAll(List.of(subjects.inLongPass()));
+            }
+            for (Subject real : reals) {
                 compilers.forEach(compiler -> trials.add(new Trial(hazard, real, false, compiler)));
             }
             for (Subject twin : subjects.twins()) {

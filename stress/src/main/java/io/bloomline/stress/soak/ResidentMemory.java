@@ -1,31 +1,28 @@
 package io.bloomline.stress.soak;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.management.JMException;
-import javax.management.ObjectName;
 
-/** Samples of the process's resident memory. */
+/** Samples the process's resident memory as it is, with no collection or trim beforehand. */
 final class ResidentMemory {
     /** Room for the compilers and the heap to settle. */
     static final long SLACK_BYTES = 32L << 20;
 
+    private static final int SAMPLES = 20;
     private static final Path STATUS = Path.of("/proc/self/status");
     private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
-    private static final long CLEANER_MILLIS = 200;
 
     private ResidentMemory() {}
 
-    /** Measures after a collection, since that is when closed filters give their memory back. */
-    static long sample() throws IOException, InterruptedException {
-        System.gc();
-        Thread.sleep(CLEANER_MILLIS);
-        trimNativeHeap();
+    private static long sample() throws IOException {
         Matcher figure = RESIDENT.matcher(Files.exists(STATUS) ? Files.readString(STATUS) : "");
         if (!figure.find()) {
             throw new IOException("the soak needs Linux, where " + STATUS + " gives the resident memory");
@@ -33,18 +30,30 @@ final class ResidentMemory {
         return Long.parseLong(figure.group(1)) * 1024;
     }
 
-    /** The C library keeps freed pages in each thread's arena, where they would look like a slow leak. */
-    private static void trimNativeHeap() {
-        try {
-            ManagementFactory.getPlatformMBeanServer()
-                    .invoke(
-                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                            "systemTrimNativeHeap",
-                            null,
-                            null);
-        } catch (JMException e) {
-            System.out.println("This JVM cannot trim its native heap, so the figure includes freed memory: " + e);
+    /** Works for so long, prints its progress with each sample, and fails if the samples grow. */
+    static void watch(Duration duration, Work work, Tally tally) throws IOException, InterruptedException {
+        List<Long> resident = new ArrayList<>();
+        long start = System.nanoTime();
+        for (int sample = 1; sample <= SAMPLES; sample++) {
+            do {
+                work.run();
+            } while (System.nanoTime() - start < duration.toNanos() / SAMPLES * sample);
+            long bytes = sample();
+            resident.add(bytes);
+            System.out.printf(
+                    Locale.ROOT,
+                    "%5d s %5d MiB resident, %s%n",
+                    TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
+                    bytes >> 20,
+                    tally);
         }
+        long growth = growth(resident);
+        String trend =
+                String.format(Locale.ROOT, "resident memory changed by %+.1f MiB after warm-up", growth / 0x1p20);
+        if (growth > SLACK_BYTES) {
+            throw new AssertionError(trend);
+        }
+        System.out.println("Passed: no false negative, no key won twice, and " + trend);
     }
 
     /** From the median of the second quarter to that of the last. The first quarter is warm-up. */
@@ -56,5 +65,9 @@ final class ResidentMemory {
 
     private static long median(List<Long> samples) {
         return samples.stream().sorted().toList().get(samples.size() / 2);
+    }
+
+    interface Work {
+        void run() throws IOException, InterruptedException;
     }
 }

@@ -2,6 +2,7 @@ package io.bloomline.stress.soak;
 
 import io.bloomline.MembershipFilter;
 import io.bloomline.MembershipQuery;
+import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,14 +30,16 @@ final class Round {
     private static final int STAGED_KEYS = 8;
 
     private final MembershipFilter filter;
+    private final boolean hasSingleWriter;
     private final long firstKey;
     private final Tally tally;
     private final AtomicInteger drawn = new AtomicInteger();
     private final AtomicIntegerArray wins = new AtomicIntegerArray(KEYS);
     private final AtomicIntegerArray returned = new AtomicIntegerArray(KEYS);
 
-    Round(MembershipFilter filter, long firstKey, Tally tally) {
+    Round(MembershipFilter filter, boolean hasSingleWriter, long firstKey, Tally tally) {
         this.filter = filter;
+        this.hasSingleWriter = hasSingleWriter;
         this.firstKey = firstKey;
         this.tally = tally;
     }
@@ -60,7 +63,7 @@ final class Round {
             int index = ticket / ADDS_PER_KEY;
             long key = firstKey + index;
             beforeAdd.accept(key);
-            int won = ticket % 2 == 0 ? addAlone(key) : addInBatch(key);
+            int won = add(key, ticket % 2 != 0);
             tally.adds.increment();
             if (wins.addAndGet(index, won) > 1) {
                 throw new AssertionError("two winners for key " + key + " in " + filter);
@@ -78,13 +81,24 @@ final class Round {
         }
     }
 
-    private int addAlone(long key) {
-        return filter.add(key) ? 1 : 0;
+    /** Returns the number of wins. Where there can be only one writer, the threads hand that role round. */
+    private int add(long key, boolean inBatch) {
+        if (!hasSingleWriter) {
+            return addAsWriter(key, inBatch);
+        }
+        synchronized (this) {
+            int won = addAsWriter(key, inBatch);
+            ((BloomFilter) filter).releaseWriter();
+            return won;
+        }
     }
 
-    /** Repeats make the batch long enough to be staged, but they would saturate a counting filter. */
-    private int addInBatch(long key) {
-        long[] keys = new long[filter instanceof CountingBloomFilter ? 1 : STAGED_KEYS];
+    /** Repeats make a batch long enough to be staged, and take a counting filter's counters past four bits. */
+    private int addAsWriter(long key, boolean inBatch) {
+        if (!inBatch) {
+            return filter.add(key) ? 1 : 0;
+        }
+        long[] keys = new long[STAGED_KEYS];
         Arrays.fill(keys, key);
         return filter.addAll(keys, 0, keys.length, null);
     }
@@ -112,7 +126,7 @@ final class Round {
                 for (int calls = 0; ; calls++) {
                     long key = firstKey + ThreadLocalRandom.current().nextInt(KEYS - BATCH_KEYS);
                     tally.requireAllPresent(filter, key, BATCH_KEYS);
-                    if (filter.add(key)) {
+                    if (add(key, false) > 0) {
                         throw new AssertionError("two winners for key " + key + " in " + filter);
                     }
                     if (calls == BATCH_KEYS && !closing.getAndSet(true)) {

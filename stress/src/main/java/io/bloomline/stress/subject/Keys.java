@@ -1,10 +1,18 @@
 package io.bloomline.stress.subject;
 
+import io.bloomline.FilterSpec;
+import io.bloomline.MembershipFilter;
 import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.CountingBloomFilter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /** Fixed keys, so that no false positive can come and go between runs. They differ in their low six bits. */
 public final class Keys {
@@ -13,32 +21,67 @@ public final class Keys {
     public static final long THIRD = 3;
     public static final long PRIMER = 4;
 
-    /** Sets other bits than {@link #KEY}, in the same two words of a one-line filter. */
+    /** Sets other bits than {@link #KEY} in the same words, in a filter of one line, whether fast or not. */
     public static final long NEIGHBOUR = findNeighbour();
+
+    private static final int HEADER_BYTES = 128;
+    private static final int SEAL_BYTES = 8;
+    private static final int COUNTER_BITS = 4;
 
     private Keys() {}
 
-    private static long findNeighbour() {
-        Set<Integer> wanted = wordsOf(KEY);
-        long candidate = PRIMER + 1;
-        while (!wordsOf(candidate).equals(wanted)) {
-            candidate += Long.SIZE;
-        }
-        return candidate;
+    /** A key whose first or last counter, and no other, is that of {@link #KEY} in a line of counters. */
+    public static long sharingOneCounter() {
+        return ThreadLocalRandom.current().nextBoolean() ? Sharers.OF_FIRST : Sharers.OF_LAST;
     }
 
-    private static Set<Integer> wordsOf(long key) {
-        StringBuilder bits = new StringBuilder();
-        try (BloomFilter filter = BloomFilter.allocate(RealTargets.ONE_LINE)) {
-            filter.add(key);
-            filter.dumpBits(bits);
+    private static long findNeighbour() {
+        return first(sharesWords(RealTargets.ONE_LINE).and(sharesWords(RealTargets.ONE_WORD)));
+    }
+
+    private static LongPredicate sharesWords(FilterSpec spec) {
+        List<Integer> words = wordsOf(spec, KEY);
+        return key -> wordsOf(spec, key).equals(words);
+    }
+
+    private static long first(LongPredicate isWanted) {
+        return LongStream.iterate(PRIMER + 1, key -> key + Long.SIZE)
+                .filter(isWanted)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static List<Integer> wordsOf(FilterSpec spec, long key) {
+        return placesOf(BloomFilter.allocate(spec), key, Long.SIZE);
+    }
+
+    /** Adds a key to an empty filter, closes it, and returns which of its fields of so many bits changed. */
+    static List<Integer> placesOf(MembershipFilter empty, long key, int bits) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try (empty) {
+            empty.add(key);
+            empty.writeTo(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Set<Integer> words = new HashSet<>();
-        for (int bit = bits.indexOf("1"); bit >= 0; bit = bits.indexOf("1", bit + 1)) {
-            words.add(bit / Long.SIZE);
+        byte[] file = out.toByteArray();
+        return BitSet.valueOf(Arrays.copyOfRange(file, HEADER_BYTES, file.length - SEAL_BYTES)).stream()
+                .mapToObj(bit -> bit / bits)
+                .distinct()
+                .toList();
+    }
+
+    private static final class Sharers {
+        static final List<Integer> COUNTERS = countersOf(KEY);
+        static final long OF_FIRST = sharing(COUNTERS.get(0));
+        static final long OF_LAST = sharing(COUNTERS.get(COUNTERS.size() - 1));
+
+        private static long sharing(int counter) {
+            return first(key -> countersOf(key).stream().filter(COUNTERS::contains).toList().equals(List.of(counter)));
         }
-        return words;
+
+        private static List<Integer> countersOf(long key) {
+            return placesOf(CountingBloomFilter.allocate(RealTargets.LINE_OF_COUNTERS), key, COUNTER_BITS);
+        }
     }
 }

@@ -51,6 +51,11 @@ class RealTarget implements Target {
     }
 
     @Override
+    public void releaseWriter() {
+        ((BloomFilter) filter).releaseWriter();
+    }
+
+    @Override
     public void unionWith(Target other) {
         ((BloomFilter) filter).unionWith(((RealTarget) other).filter);
     }

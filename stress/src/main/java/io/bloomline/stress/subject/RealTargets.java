@@ -22,6 +22,15 @@ final class RealTargets {
     /** At so coarse a rate, calls take the direct path that most filters do. */
     static final FilterSpec ONE_LINE = FilterSpec.ofLongs(35, 0.01);
 
+    static final FilterSpec ONE_WORD = FilterSpec.ofLongs(30, 0.01).fast();
+    static final FilterSpec SLICED_WORDS = FilterSpec.ofLongs(15, 1e-7).fast();
+
+    /** These are large enough for a close to discard the page that {@link Keys#KEY} is in. */
+    static final FilterSpec PAGES_OF_LINES = FilterSpec.ofLongs(40_000, 0.01);
+
+    static final FilterSpec PAGES_OF_WORDS = PAGES_OF_LINES.fast();
+    static final FilterSpec PAGES_OF_COUNTERS = FilterSpec.ofLongs(10_000, 0.01);
+
     static final FilterSpec LINE_OF_COUNTERS = FilterSpec.ofLongs(4, 0.01);
     static final FilterSpec SLICED = FilterSpec.ofLongs(100, 1e-9);
 

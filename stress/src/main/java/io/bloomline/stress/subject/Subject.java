@@ -5,12 +5,20 @@ import io.bloomline.offheap.CountingBloomFilter;
 import io.bloomline.stress.twin.BrokenBits;
 import io.bloomline.stress.twin.BrokenChain;
 import io.bloomline.stress.twin.BrokenCounters;
+import io.bloomline.stress.twin.BrokenWriter;
 import java.util.function.Supplier;
 
 /** The filters that hazards run on: first the real ones, then the twins. Each forked JVM is told to use one. */
 public enum Subject {
     LINE(() -> new RealTarget(BloomFilter.allocate(RealTargets.ONE_LINE))),
     SLICED(() -> new RealTarget(BloomFilter.allocate(RealTargets.SLICED))),
+    WORD(() -> new RealTarget(BloomFilter.allocate(RealTargets.ONE_WORD))),
+    SLICED_WORDS(() -> new RealTarget(BloomFilter.allocate(RealTargets.SLICED_WORDS))),
+    SINGLE_WRITER(() -> new RealTarget(BloomFilter.allocateSingleWriter(RealTargets.ONE_WORD))),
+    SINGLE_WRITER_LINES(() -> new RealTarget(BloomFilter.allocateSingleWriter(RealTargets.ONE_LINE))),
+    PAGES_OF_LINES(() -> new RealTarget(BloomFilter.allocate(RealTargets.PAGES_OF_LINES))),
+    PAGES_OF_WORDS(() -> new RealTarget(BloomFilter.allocate(RealTargets.PAGES_OF_WORDS))),
+    PAGES_OF_COUNTERS(() -> new RealTarget(CountingBloomFilter.allocate(RealTargets.PAGES_OF_COUNTERS))),
     CLASSIC(() -> new RealTarget(BloomFilter.allocate(RealTargets.CLASSIC))),
     COUNTING(() -> new RealTarget(CountingBloomFilter.allocate(RealTargets.LINE_OF_COUNTERS))),
     SLICED_COUNTING(() -> new RealTarget(CountingBloomFilter.allocate(RealTargets.SLICED))),
@@ -25,10 +33,14 @@ public enum Subject {
     ANY_CHANGE_WINS(() -> new BrokenBits(BrokenBits.Flaw.ANY_CHANGE_WINS)),
     BATCH_ASKS_FIRST(() -> new BrokenBits(BrokenBits.Flaw.BATCH_ASKS_FIRST)),
     TAKES_WORD_OUT(() -> new BrokenBits(BrokenBits.Flaw.TAKES_WORD_OUT)),
-    FREES_ON_CLOSE(() -> new BrokenBits(BrokenBits.Flaw.FREES_ON_CLOSE)),
+    SKIPS_LAST_CHECK(() -> new BrokenBits(BrokenBits.Flaw.SKIPS_LAST_CHECK)),
     PLAIN_UNION(() -> new BrokenBits(BrokenBits.Flaw.PLAIN_UNION)),
     SEALS_AT_ONCE(() -> new BrokenBits(BrokenBits.Flaw.SEALS_AT_ONCE)),
-    PLAIN_COUNTERS(BrokenCounters::new),
+    TAKES_ROLE_UNGUARDED(() -> new BrokenWriter(BrokenWriter.Flaw.TAKES_ROLE_UNGUARDED)),
+    HANDS_OVER_EARLY(() -> new BrokenWriter(BrokenWriter.Flaw.HANDS_OVER_EARLY)),
+    PLAIN_COUNTERS(() -> new BrokenCounters(BrokenCounters.Flaw.PLAIN_STORES)),
+    COMMITS_IN_PASSING(() -> new BrokenCounters(BrokenCounters.Flaw.COMMITS_IN_PASSING)),
+    WIDENS_UNGUARDED(() -> new BrokenCounters(BrokenCounters.Flaw.WIDENS_UNGUARDED)),
     NO_PRIZE(() -> BrokenChain.window(BrokenChain.Flaw.NO_PRIZE)),
     GOES_ROUND_AGAIN(() -> BrokenChain.window(BrokenChain.Flaw.GOES_ROUND_AGAIN)),
     STAMPS_LATE(() -> BrokenChain.window(BrokenChain.Flaw.STAMPS_LATE)),

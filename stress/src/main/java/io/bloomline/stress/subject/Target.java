@@ -22,6 +22,11 @@ public interface Target {
         throw new UnsupportedOperationException();
     }
 
+    /** Gives up the role of a filter's single writer. */
+    default void releaseWriter() {
+        throw new UnsupportedOperationException();
+    }
+
     default void unionWith(Target other) {
         throw new UnsupportedOperationException();
     }

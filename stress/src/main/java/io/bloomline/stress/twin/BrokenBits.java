@@ -17,8 +17,8 @@ public final class BrokenBits implements Target {
         BATCH_ASKS_FIRST,
         /** An add takes a word out to change it. */
         TAKES_WORD_OUT,
-        /** A close gives the memory back under running calls. */
-        FREES_ON_CLOSE,
+        /** A close discards the pages, and a call tests for that only before its loads. */
+        SKIPS_LAST_CHECK,
         /** A union writes with a plain store. */
         PLAIN_UNION,
         /** A close takes its checksum without waiting for adds in flight. */
@@ -92,7 +92,7 @@ public final class BrokenBits implements Target {
         Stall.perhaps();
         closed = true;
         seal = checksum();
-        if (flaw == Flaw.FREES_ON_CLOSE) {
+        if (flaw == Flaw.SKIPS_LAST_CHECK) {
             words.set(0, 0);
             words.set(1, 0);
         }

@@ -1,37 +1,68 @@
 package io.bloomline.stress.twin;
 
+import io.bloomline.stress.subject.Keys;
 import io.bloomline.stress.subject.Target;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 
-/** Counters that share one word, which is updated with a plain store. */
+/** Three counters, of which a key has two: one of its own, and one that all keys share. */
 public final class BrokenCounters implements Target {
-    private static final int COUNTER_BITS = 4;
-    private static final long COUNTER_MASK = 15;
+    public enum Flaw {
+        /** A counter is written with a plain store. */
+        PLAIN_STORES,
+        /** An add wins on the last counter that it read as zero, although it does not yet hold those after it. */
+        COMMITS_IN_PASSING,
+        /** The step that takes a counter past four bits is written with a plain store. */
+        WIDENS_UNGUARDED
+    }
 
-    private volatile long word;
+    private static final int SHARED = 2;
+    private static final int LAST_NARROW_COUNT = 14;
+
+    private final Flaw flaw;
+    private final AtomicIntegerArray counters = new AtomicIntegerArray(3);
+
+    public BrokenCounters(Flaw flaw) {
+        this.flaw = flaw;
+    }
 
     @Override
     public boolean add(long key) {
-        return !step(key, 1);
+        boolean sharedWasZero = counters.get(SHARED) == 0;
+        boolean tookOwn = step(ownCounter(key), 1) == 0;
+        boolean tookShared = step(SHARED, 1) == 0;
+        return sharedWasZero ? tookShared : tookOwn;
     }
 
     @Override
     public boolean remove(long key) {
-        return mightContain(key) && step(key, -1);
+        boolean present = mightContain(key);
+        if (present) {
+            step(ownCounter(key), -1);
+            step(SHARED, -1);
+        }
+        return present;
     }
 
     @Override
     public boolean mightContain(long key) {
-        return holds(word, key);
+        return counters.get(ownCounter(key)) > 0 && counters.get(SHARED) > 0;
     }
 
-    private boolean step(long key, long delta) {
-        long seen = word;
-        Stall.perhaps();
-        word = seen + (delta << key * COUNTER_BITS);
-        return holds(seen, key);
+    /** Returns the earlier count. */
+    private int step(int counter, int delta) {
+        int seen = counters.get(counter);
+        boolean isPlain = flaw == Flaw.PLAIN_STORES || flaw == Flaw.WIDENS_UNGUARDED && seen == LAST_NARROW_COUNT;
+        if (isPlain || flaw == Flaw.COMMITS_IN_PASSING) {
+            Stall.perhaps();
+        }
+        if (!isPlain) {
+            return counters.getAndAdd(counter, delta);
+        }
+        counters.set(counter, seen + delta);
+        return seen;
     }
 
-    private static boolean holds(long counters, long key) {
-        return (counters >>> key * COUNTER_BITS & COUNTER_MASK) != 0;
+    private static int ownCounter(long key) {
+        return key == Keys.KEY ? 0 : 1;
     }
 }

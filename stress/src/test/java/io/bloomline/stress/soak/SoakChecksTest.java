@@ -53,7 +53,7 @@ class SoakChecksTest {
                 });
         Tally tally = new Tally();
         try (Crew crew = new Crew()) {
-            new Round(filter, 0, tally).fill(crew, Path.of("unwritten"), file -> real.copy(), key -> {});
+            new Round(filter, false, 0, tally).fill(crew, Path.of("unwritten"), file -> real.copy(), key -> {});
         }
         return tally;
     }
