@@ -1,15 +1,17 @@
 package io.bloomline.cli;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.MembershipFilter;
 import io.bloomline.MembershipQuery;
 import io.bloomline.cli.input.Inputs;
+import io.bloomline.cli.input.Syntax.Purpose;
 import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.FilterDescription;
 import io.bloomline.offheap.Filters;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,8 @@ import picocli.CommandLine.Parameters;
         name = "add",
         description = {
             "Adds keys to a filter, which other processes may have mapped.",
-            "It reads all of its input first, so a refusal or a bad line changes nothing."
+            "It reads all of its input first, so a refusal or a bad line changes nothing.",
+            "Several adds to one filter take turns."
         },
         footer = {
             "  bloomline build blocklist.txt -n 1M -o blocklist.bloom",
@@ -39,18 +42,32 @@ final class AddCommand extends Subcommand {
     private InputOptions input;
 
     @Override
+    @SuppressWarnings("try")
     int run(Console console) throws IOException {
-        Header header = FilterFiles.headerOf(filterFile);
-        Inputs inputs = input.keysOf(files, console);
+        FilterDescription description = FilterFiles.describe(filterFile);
+        input.requireCaseOf(description.spec(), filterFile.toString());
+        FilterKind kind = description.kind();
+        if (kind != FilterKind.PLAIN) {
+            FilterFiles.requireSavable(filterFile);
+        }
+        Inputs inputs = input.open(files, Purpose.STORE, console);
+        FilterFiles.requireNotRead(filterFile, inputs.files());
         InputOptions.showReading(inputs, false, console);
-        try (Spool spool = new Spool(header.spec())) {
-            inputs.read(header.spec(), false, spool);
-            FilterStats result = header.kind() == FilterKind.PLAIN
-                    ? addInPlace(spool, console)
-                    : addAndReplace(header.kind(), spool, console);
-            console.conclude(() -> Capacity.summary(filterFile, result));
+        Hashing hashing = new Hashing(description.spec());
+        try (Spool spool = new Spool(hashing)) {
+            inputs.read(hashing::newCoder, spool);
+            try (UpdateLock lock = mayLock() ? UpdateLock.await(filterFile, console) : null) {
+                FilterStats result =
+                        kind == FilterKind.PLAIN ? addInPlace(spool, console) : addAndReplace(kind, spool, console);
+                console.conclude(() -> Capacity.summary(filterFile, result));
+            }
         }
         return Bloomline.OK;
+    }
+
+    /** A user may have the right to add to a plain filter, but not to create the lock's file beside it. */
+    private boolean mayLock() throws IOException {
+        return Files.isWritable(filterFile.toRealPath().resolveSibling(""));
     }
 
     private FilterStats addInPlace(Spool spool, Console console) throws IOException {
@@ -73,10 +90,8 @@ final class AddCommand extends Subcommand {
         }
     }
 
-    @SuppressWarnings("try")
     private FilterStats addAndReplace(FilterKind kind, Spool spool, Console console) throws IOException {
-        try (UpdateLock lock = UpdateLock.take(filterFile);
-                MembershipFilter filter = Filters.load(filterFile)) {
+        try (MembershipFilter filter = Filters.load(filterFile)) {
             if (kind == FilterKind.GROWING) {
                 spool.addTo(filter, console);
             } else {

@@ -11,6 +11,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -118,7 +119,7 @@ public final class Bloomline {
     }
 
     private static int report(Throwable problem, Console console) {
-        if (problem instanceof Output.ClosedPipe) {
+        if (unwrap(problem) instanceof Output.ClosedPipe) {
             return CLOSED_PIPE;
         }
         console.endProgress();
@@ -126,10 +127,15 @@ public final class Bloomline {
         return ERROR;
     }
 
-    static String describe(Throwable problem) {
-        if (problem instanceof UncheckedIOException && problem.getCause() != null) {
-            return describe(problem.getCause());
-        }
+    /** A failure on a worker thread arrives inside another exception. */
+    private static Throwable unwrap(Throwable problem) {
+        boolean wraps = problem instanceof UncheckedIOException || problem instanceof CompletionException;
+        Throwable cause = problem.getCause();
+        return wraps && cause != null ? unwrap(cause) : problem;
+    }
+
+    static String describe(Throwable failure) {
+        Throwable problem = unwrap(failure);
         if (problem instanceof FileSystemException file && file.getReason() == null) {
             if (problem instanceof NoSuchFileException) {
                 return file.getFile() + ": no such file";
@@ -144,6 +150,10 @@ public final class Bloomline {
         }
         if (problem instanceof OutOfMemoryError) {
             return "the Java heap is too small for this input: raise it, as in BLOOMLINE_OPTS=-Xmx512m";
+        }
+        if (problem instanceof InternalError
+                && String.valueOf(problem.getMessage()).contains("unsafe memory access")) {
+            return "a filter's file was cut short while in use: replace a filter with mv, never with cp";
         }
         StringWriter trace = new StringWriter();
         problem.printStackTrace(new PrintWriter(trace));

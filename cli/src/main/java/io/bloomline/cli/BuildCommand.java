@@ -4,6 +4,7 @@ import io.bloomline.FilterSpec;
 import io.bloomline.cli.input.Block;
 import io.bloomline.cli.input.BlockTask;
 import io.bloomline.cli.input.Inputs;
+import io.bloomline.cli.input.Syntax.Purpose;
 import io.bloomline.offheap.BloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,8 +21,12 @@ import picocli.CommandLine.Parameters;
         description = "Builds a filter from a key on each line.",
         footer = {
             "  bloomline build blocklist.txt -o blocklist.bloom",
-            "  bloomline build hosts --field 2 --comment '#' -p 0.1%% -o hosts.bloom",
-            "  bloomline build users.csv.gz --column id --keys long -n 10M -o users.bloom"
+            "  bloomline build users.csv.gz --column id --keys long -n 10M -o users.bloom",
+            "  bloomline build events.jsonl.zst --json-key user.id -p 0.1%% -o users.bloom",
+            "A hosts file, with lines such as '0.0.0.0 ads.example.com':",
+            "  bloomline build hosts --field 2 --comment '#' -i -o hosts.bloom",
+            "A list of HASH:count lines:",
+            "  bloomline build hashes.txt --field 1 --delimiter : -i -o hashes.bloom"
         })
 @SuppressWarnings("NullAway.Init")
 final class BuildCommand extends Subcommand {
@@ -52,15 +57,15 @@ final class BuildCommand extends Subcommand {
     private InputOptions input;
 
     @Override
+    @SuppressWarnings("try")
     int run(Console console) throws IOException {
         FilterSpec spec = specFor(capacity == null ? 1 : capacity);
         FilterFiles.requireSavable(output);
-        if (FilterFiles.isAmong(output, files)) {
-            throw new IllegalArgumentException(output + " is an input, and would be overwritten: give -o another name");
-        }
-        Inputs inputs = input.keysOf(files, console);
+        Inputs inputs = input.open(files, Purpose.STORE, console);
+        FilterFiles.requireNotRead(output, inputs.files());
         InputOptions.showReading(inputs, false, console);
-        try (BloomFilter filter = capacity == null ? sizedToFit(spec, inputs, console) : ofSize(spec, inputs)) {
+        try (BloomFilter filter = capacity == null ? sizedToFit(spec, inputs, console) : ofSize(spec, inputs);
+                UpdateLock lock = UpdateLock.await(output, console)) {
             FilterFiles.save(filter, output, console);
             console.conclude(() -> Capacity.summary(output, filter.sampledStats()));
         }
@@ -68,28 +73,39 @@ final class BuildCommand extends Subcommand {
     }
 
     private FilterSpec specFor(long keys) {
-        return sizing.specFor(keys).withSeed(seed);
+        return input.withCase(sizing.specFor(keys).withSeed(seed));
     }
 
     private BloomFilter ofSize(FilterSpec spec, Inputs inputs) throws IOException {
         BloomFilter filter = BloomFilter.allocate(spec);
         DistinctKeys distinct = new DistinctKeys();
-        inputs.read(spec, false, new BlockTask() {
+        Hashing hashing = new Hashing(spec);
+        inputs.read(hashing::newCoder, new BlockTask() {
             @Override
             public void prepare(Block block) {
-                block.keys().addTo(filter);
+                hashing.add(block.keys(), filter);
                 distinct.count(block.keys());
             }
         });
+        refuseIfOnlyKeyless(inputs);
         if (distinct.atMost() > spec.expectedKeys()) {
             Capacity.require(spec, filter.stats(), distinct.atMost(), "leave -n out, or give");
         }
         return filter;
     }
 
-    private BloomFilter sizedToFit(FilterSpec hashing, Inputs inputs, Console console) throws IOException {
+    private static void refuseIfOnlyKeyless(Inputs inputs) {
+        if (inputs.keysRead() == 0 && inputs.keylessRead() > 0) {
+            throw new IllegalArgumentException(
+                    "no line has a key for " + inputs.syntax().keyOptions());
+        }
+    }
+
+    private BloomFilter sizedToFit(FilterSpec spec, Inputs inputs, Console console) throws IOException {
+        Hashing hashing = new Hashing(spec);
         try (Spool spool = new Spool(hashing)) {
-            inputs.read(hashing, false, spool);
+            inputs.read(hashing::newCoder, spool);
+            refuseIfOnlyKeyless(inputs);
             if (spool.distinctKeys() == 0) {
                 throw new IllegalArgumentException("the input has no keys: to build an empty filter, give -n");
             }

@@ -2,6 +2,7 @@ package io.bloomline.cli;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
+import io.bloomline.MembershipQuery;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -50,8 +51,20 @@ final class Capacity {
         }
     }
 
+    /** Tells the user of a filter that says yes to far more absent keys than it was planned to. */
+    static void warnIfOverfilled(String name, MembershipQuery filter, Console console) {
+        FilterStats stats = filter.sampledStats();
+        if (stats.overCapacity() && exceedsRate(filter.spec(), stats)) {
+            console.say(name + " is overfilled: " + Shown.rate(stats.falsePositiveRate())
+                    + " of absent keys will match, where "
+                    + Shown.rate(filter.spec().falsePositiveRate())
+                    + " was planned. Build it again for more keys");
+        }
+    }
+
     static String summary(Object file, FilterStats stats) {
-        return file + ": about " + Shown.keys(stats.estimatedKeys()) + " in " + Shown.size(stats.sizeInBytes())
-                + ", at a rate of " + Shown.rate(stats.falsePositiveRate());
+        return file + ": about " + Shown.keys(stats.estimatedKeys()) + " in "
+                + FilterStats.describeSize(stats.sizeInBytes()) + ", at a rate of "
+                + Shown.rate(stats.falsePositiveRate());
     }
 }

@@ -17,8 +17,7 @@ final class CompletionCommand extends Subcommand {
 
     @Override
     int run(Console console) throws IOException {
-        new Output(console.out)
-                .append(AutoComplete.bash("bloomline", spec.root().commandLine()));
+        new Output(console).append(AutoComplete.bash("bloomline", spec.root().commandLine()));
         return Bloomline.OK;
     }
 }

@@ -1,5 +1,6 @@
 package io.bloomline.cli;
 
+import io.bloomline.cli.input.InputFile;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -30,11 +31,20 @@ final class Console {
     final OutputStream out;
     final PrintWriter err;
     private final IntPredicate terminals;
+
+    /** The folder that has an entry for each of the streams, named by its descriptor. Null if they are not files. */
+    private final @Nullable Path descriptors;
+
     private @Nullable Timer timer;
     private Supplier<String> status = String::new;
     private boolean statusShown;
 
     Console(InputStream in, OutputStream out, OutputStream err, IntPredicate terminals) {
+        this(in, out, err, terminals, null);
+    }
+
+    Console(InputStream in, OutputStream out, OutputStream err, IntPredicate terminals, @Nullable Path descriptors) {
+        this.descriptors = descriptors;
         this.in = in;
         this.out = out;
         this.err = new PrintWriter(err, true, StandardCharsets.UTF_8);
@@ -47,7 +57,8 @@ final class Console {
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                Console::isProcessTerminal);
+                Console::isProcessTerminal,
+                Path.of("/dev/fd"));
     }
 
     /** Java can only say whether input and output are both terminals. Linux tells each stream apart. */
@@ -63,6 +74,22 @@ final class Console {
 
     boolean isTerminal(int descriptor) {
         return terminals.test(descriptor);
+    }
+
+    /** The input that an argument names, where {@code -} is standard input. */
+    InputFile input(Path argument) throws IOException {
+        return argument.toString().equals("-") ? InputFile.standard(in, pathOf(IN)) : InputFile.at(argument);
+    }
+
+    /** The regular file that standard output goes to, or null if it goes elsewhere. */
+    @Nullable
+    Path outputFile() {
+        Path path = pathOf(OUT);
+        return path != null && Files.isRegularFile(path) ? path : null;
+    }
+
+    private @Nullable Path pathOf(int descriptor) {
+        return descriptors == null ? null : descriptors.resolve(Integer.toString(descriptor));
     }
 
     synchronized void say(String message) {

@@ -1,21 +1,22 @@
 package io.bloomline.cli;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.cli.input.Block;
 import io.bloomline.cli.input.BlockTask;
 import io.bloomline.cli.input.Inputs;
+import io.bloomline.cli.input.Syntax.Purpose;
+import io.bloomline.offheap.FilterDescription;
 import io.bloomline.offheap.Filters;
 import io.bloomline.offheap.GrowingBloomFilter;
 import io.bloomline.offheap.WindowedBloomFilter;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.concurrent.SystemEpochClock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,7 +32,8 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  bloomline dedup urls.txt > unique.txt",
             "  bloomline dedup orders.csv --column order_id --state orders.bloom",
-            "  tail -f alerts.log | bloomline dedup --window 10m"
+            "  bloomline dedup today.jsonl --json-key id --state seen.bloom -o all.jsonl",
+            "  tail -f alerts.log | bloomline dedup --window 10m --no-renew"
         })
 @SuppressWarnings("NullAway.Init")
 final class DedupCommand extends Subcommand {
@@ -62,68 +64,125 @@ final class DedupCommand extends Subcommand {
             description = "Forget a key that has not been seen for this long, such as 30s, 10m or 1h.")
     private @Nullable Duration window;
 
+    @Option(names = "--no-renew", description = "With --window: print a line that keeps coming once in each window.")
+    private boolean noRenew;
+
+    @Option(names = "--fast", description = "Spend more memory on speed.")
+    private boolean fast;
+
+    @Option(
+            names = {"-d", "--repeats"},
+            description = "Print only the lines that would have been dropped.")
+    private boolean repeats;
+
     @Option(
             names = "--state",
             paramLabel = "FILE",
-            description = "Carry on from this file, and save to it at the end or on SIGINT or SIGTERM.")
+            description = "Remember the keys in this file, from one run to the next.")
     private @Nullable Path state;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Append the lines to this file. With --state, a run that was killed is safe to repeat.")
+    private @Nullable Path outputFile;
 
     @Mixin
     private InputOptions input;
 
     @Override
     int run(Console console) throws IOException {
-        Inputs inputs = input.linesOf(files, console);
-        Output output = input.outputTo(console);
-        InputOptions.showReading(inputs, true, console);
-        if (state != null) {
-            FilterFiles.requireSavable(state);
-            try (DedupState kept = DedupState.open(state, this::loadOrCreate, output, console)) {
-                kept.dedup(inputs);
-            }
-            return Bloomline.OK;
-        }
-        try (MembershipFilter seen = create()) {
-            inputs.read(seen.spec(), true, new BlockTask() {
-                @Override
-                public boolean finish(Block block) throws IOException {
-                    block.keys().addTo(seen);
-                    output.writeRecords(block, true);
-                    return true;
-                }
-            });
+        Inputs inputs = input.open(files, Purpose.DEDUP, console);
+        FilterFiles.requireNotRead(outputFile != null ? outputFile : console.outputFile(), inputs.files());
+        Selection selection = new Selection(repeats, inputs.syntax().otherEncoding());
+        InputOptions.showReading(inputs, outputFile == null, console);
+        if (state == null) {
+            dedupOnce(inputs, selection, console);
+        } else {
+            carryOn(state, inputs, selection, console);
         }
         return Bloomline.OK;
     }
 
-    private MembershipFilter create() {
-        FilterSpec spec =
-                FilterSpec.ofBytes(capacity == null ? DEFAULT_KEYS : capacity, rate == null ? DEFAULT_RATE : rate);
-        return window == null ? GrowingBloomFilter.allocate(spec) : WindowedBloomFilter.allocate(spec, window);
+    private void dedupOnce(Inputs inputs, Selection selection, Console console) throws IOException {
+        try (MembershipFilter seen = create(0);
+                AppendedFile appended = openOutput(inputs, selection)) {
+            Output output = appended == null ? new Output(console) : appended.output();
+            Hashing hashing = new Hashing(seen.spec());
+            inputs.read(hashing::newCoder, new BlockTask() {
+                @Override
+                public boolean finish(Block block) throws IOException {
+                    hashing.add(block.keys(), seen);
+                    output.write(selection.bytesOf(block));
+                    return true;
+                }
+            });
+        }
     }
 
-    private MembershipFilter loadOrCreate(Path file) throws IOException {
-        // mktemp and touch leave an empty file.
-        if (!Files.exists(file) || Files.size(file) == 0) {
-            return create();
+    private void carryOn(Path file, Inputs inputs, Selection selection, Console console) throws IOException {
+        FilterFiles.requireSavable(file);
+        FilterFiles.requireNotRead(file, inputs.files());
+        Path written = outputFile != null ? outputFile : console.outputFile();
+        if (FilterFiles.isSame(written, file)) {
+            throw new IllegalArgumentException(file + " is both the state and the output: give them a file each");
         }
-        Header header = FilterFiles.headerOf(file);
-        if (header.kind() != FilterKind.GROWING && header.kind() != FilterKind.WINDOWED) {
-            throw new IllegalArgumentException(file + " is a " + header.kind() + " filter, which would drop more and"
+        KeyRecipe recipe = new KeyRecipe(inputs.syntax().keyOptions());
+        try (UpdateLock lock = UpdateLock.takeOrRefuse(file)) {
+            Recovery.run(file, console);
+            try (MembershipFilter seen = DedupState.exists(file) ? load(file, recipe) : create(recipe.seed());
+                    AppendedFile appended = openOutput(inputs, selection)) {
+                new DedupState(file, seen, inputs, selection, appended, console).dedup(lock);
+            }
+        }
+    }
+
+    private @Nullable AppendedFile openOutput(Inputs inputs, Selection selection) throws IOException {
+        boolean encodingNamed = inputs.syntax().encoding() != null;
+        return outputFile == null ? null : AppendedFile.open(outputFile, selection, encodingNamed);
+    }
+
+    private MembershipFilter create(long seed) {
+        FilterSpec planned =
+                FilterSpec.ofBytes(capacity == null ? DEFAULT_KEYS : capacity, rate == null ? DEFAULT_RATE : rate);
+        FilterSpec spec = input.withCase((fast ? planned.fast() : planned).withSeed(seed));
+        if (window != null) {
+            return WindowedBloomFilter.allocate(spec, window);
+        }
+        if (noRenew) {
+            throw new IllegalArgumentException("--no-renew needs --window");
+        }
+        return GrowingBloomFilter.allocate(spec);
+    }
+
+    /** A state keeps the settings that it was started with. An option that asks for others is refused. */
+    private MembershipFilter load(Path file, KeyRecipe recipe) throws IOException {
+        FilterDescription saved = FilterFiles.describe(file);
+        if (saved.kind() != FilterKind.GROWING && saved.kind() != FilterKind.WINDOWED) {
+            throw new IllegalArgumentException(file + " is a " + saved.kind() + " filter, which would drop more and"
                     + " more new lines as it filled: give --state a new file, or screen against it with check -v");
         }
-        if (window != null && window.toMillis() != header.windowMillis()) {
-            Duration own = Duration.ofMillis(header.windowMillis());
-            throw differs(file, own.isZero() ? "no --window" : "--window " + Shown.duration(own));
+        if (window != null && !window.equals(saved.window())) {
+            throw differs(
+                    file,
+                    saved.window().isZero() ? "without --window" : "with --window " + Shown.duration(saved.window()));
         }
-        if (rate != null && rate != header.spec().falsePositiveRate()) {
-            throw differs(file, "-p " + Shown.rate(header.spec().falsePositiveRate()));
+        if (rate != null && rate != saved.spec().falsePositiveRate()) {
+            throw differs(file, "with -p " + Shown.rate(saved.spec().falsePositiveRate()));
         }
-        return Filters.load(file);
+        input.requireCaseOf(saved.spec(), file.toString());
+        recipe.requireSameAs(file, saved.spec());
+        // With the clock given, a window opens however long ago it was last used.
+        MembershipFilter seen = Filters.load(file);
+        if (noRenew && !(seen instanceof WindowedBloomFilter windowed && false)) {
+            seen.close();
+            throw differs(file, "without --no-renew");
+        }
+        return seen;
     }
 
-    private static IllegalArgumentException differs(Path file, String option) {
+    private static IllegalArgumentException differs(Path file, String how) {
         return new IllegalArgumentException(
-                file + " was started with " + option + ": keep to that, or give --state a new file");
+                file + " was started " + how + ": keep to that, or give --state a new file");
     }
 }

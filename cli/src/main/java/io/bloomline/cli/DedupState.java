@@ -4,112 +4,205 @@ import io.bloomline.MembershipFilter;
 import io.bloomline.cli.input.Block;
 import io.bloomline.cli.input.BlockTask;
 import io.bloomline.cli.input.Inputs;
-import io.bloomline.cli.input.KeyRun;
-import java.io.Closeable;
+import io.bloomline.offheap.WindowedBloomFilter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.agrona.collections.LongHashSet;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Deduplication that a later run carries on from. A block's keys are recorded only after its lines have been written,
- * so the filter is fit to save at any moment: at worst, the next run prints some lines again.
+ * Deduplication that a later run carries on from. The state on disk never has a key whose line was not written.
+ *
+ * <p>Files can be read again, so a run on files counts in full or not at all. A pipe cannot, so each block from one
+ * counts as soon as it is written: it is committed to the {@link Journal}, and the state is saved every few seconds.
  */
-final class DedupState implements BlockTask, Closeable {
+final class DedupState implements BlockTask {
     /** How long a signal waits for a block that is being written. Its reader may never take it. */
     private static final long GRACE_SECONDS = 2;
 
+    private static final long LEAST_SAVE_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    /** A large state is saved less often, so that saving holds the lines up for a twentieth of the time at most. */
+    private static final int PAUSE_PER_SAVE_TIME = 20;
+
     private final Path file;
-    private final UpdateLock lock;
     private final MembershipFilter seen;
+    private final Hashing hashing;
+    private final Inputs inputs;
+    private final Selection selection;
+    private final @Nullable AppendedFile appended;
     private final Output output;
     private final Console console;
-    private final LongHashSet inBlock = new LongHashSet();
-    private final Thread onSignal = new Thread(this::saveOnSignal, "bloomline-state");
 
-    /** Held from a block's lookups to its adds. A signal takes it for good, so nothing is printed after the save. */
-    private final Semaphore turn = new Semaphore(1, true);
+    /** Held while a block is handled, and while the state is saved. It guards the fields below. */
+    private final ReentrantLock turn = new ReentrantLock(true);
 
-    private boolean saved;
+    /** Null until there is something to record, and again after each save. */
+    private @Nullable Journal journal;
 
-    private DedupState(Path file, UpdateLock lock, MembershipFilter seen, Output output, Console console) {
+    /** Whether the filter in memory has keys whose lines are not written, and so must not be saved. */
+    private boolean isAhead;
+
+    private boolean ended;
+    private long savePauseNanos = LEAST_SAVE_PAUSE_NANOS;
+    private @Nullable Exception failedSave;
+
+    /** The caller holds the file's lock. */
+    DedupState(
+            Path file,
+            MembershipFilter seen,
+            Inputs inputs,
+            Selection selection,
+            @Nullable AppendedFile appended,
+            Console console) {
         this.file = file;
-        this.lock = lock;
         this.seen = seen;
-        this.output = output;
+        this.inputs = inputs;
+        this.selection = selection;
+        this.appended = appended;
         this.console = console;
+        hashing = new Hashing(seen.spec());
+        output = appended == null ? new Output(console) : appended.output();
     }
 
-    static DedupState open(Path file, Loader loader, Output output, Console console) throws IOException {
-        UpdateLock lock = UpdateLock.take(file);
+    /** An empty file, as mktemp and touch leave, is not yet a state. */
+    static boolean exists(Path file) throws IOException {
+        return Files.exists(file) && Files.size(file) > 0;
+    }
+
+    /** Reads all the inputs. If that fails, or a signal ends it, the state is still left in step with the output. */
+    void dedup(UpdateLock lock) throws IOException {
+        Thread onSignal = new Thread(() -> endOnSignal(lock), "bloomline-state");
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        boolean readAll = false;
         try {
-            return new DedupState(file, lock, loader.load(file), output, console);
-        } catch (IOException | RuntimeException e) {
-            lock.close();
-            throw e;
+            inputs.read(hashing::newCoder, this);
+            readAll = true;
+        } finally {
+            turn.lock();
+            try {
+                // A failure to save is thrown ahead of any other, which a closed pipe would keep quiet.
+                end(readAll);
+            } finally {
+                turn.unlock();
+                removeHook(onSignal);
+            }
         }
     }
 
-    /** Saves however it ends. A failure to save is thrown ahead of any other, which a closed pipe would keep quiet. */
-    void dedup(Inputs inputs) throws IOException {
-        Runtime.getRuntime().addShutdownHook(onSignal);
+    private static void removeHook(Thread hook) {
         try {
-            inputs.read(seen.spec(), true, this);
-        } finally {
-            saveOnce();
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // A signal came too, and its hook finds the run ended.
         }
     }
 
     @Override
     public boolean finish(Block block) throws IOException {
-        turn.acquireUninterruptibly();
+        turn.lock();
         try {
-            KeyRun keys = block.keys();
-            keys.lookUpIn(seen);
-            boolean[] isRepeat = keys.answers();
-            inBlock.clear();
-            for (int i = 0; i < keys.size(); i++) {
-                isRepeat[i] = isRepeat[i] || !inBlock.add(keys.hash(i));
+            if (failedSave != null) {
+                throw new IOException(Bloomline.describe(failedSave), failedSave);
             }
-            output.writeRecords(block, false);
-            keys.addTo(seen);
+            if (block.isEmpty()) {
+                return true;
+            }
+            Journal log = inputs.hasPipe() || appended != null ? openJournal() : null;
+            isAhead = true;
+            hashing.add(block.keys(), seen);
+            ByteBuffer lines = selection.bytesOf(block);
+            if (log != null) {
+                log.announce(block.keys(), seen instanceof WindowedBloomFilter, lines.remaining());
+            }
+            output.write(lines);
+            isAhead = false;
+            if (log != null && inputs.hasPipe()) {
+                log.commit();
+            }
             return true;
         } finally {
-            turn.release();
+            turn.unlock();
         }
     }
 
-    private void saveOnSignal() {
+    private Journal openJournal() throws IOException {
+        if (journal == null) {
+            if (inputs.hasPipe()) {
+                if (!exists(file)) {
+                    // Recovery needs a state to add the journal's keys to.
+                    save();
+                }
+                CompletableFuture.delayedExecutor(savePauseNanos, TimeUnit.NANOSECONDS)
+                        .execute(this::saveOnTime);
+            }
+            journal = new Journal(file, appended, inputs.hasPipe());
+        }
+        return journal;
+    }
+
+    private void saveOnTime() {
+        turn.lock();
         try {
-            turn.tryAcquire(GRACE_SECONDS, TimeUnit.SECONDS);
-            saveOnce();
+            if (!ended && !isAhead) {
+                long start = System.nanoTime();
+                save();
+                savePauseNanos = Math.max(LEAST_SAVE_PAUSE_NANOS, PAUSE_PER_SAVE_TIME * (System.nanoTime() - start));
+            }
+        } catch (IOException | RuntimeException e) {
+            failedSave = e;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void save() throws IOException {
+        output.sync();
+        Journal log = journal;
+        if (log != null && !inputs.hasPipe()) {
+            log.commit();
+            log.sync();
+        }
+        new KeyRecipe(inputs.syntax().keyOptions()).noteFor(file);
+        FilterFiles.save(seen, file);
+        if (log != null) {
+            log.close();
+            journal = null;
+            Files.deleteIfExists(Journal.pathFor(file));
+        }
+    }
+
+    private void end(boolean readAll) throws IOException {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        try (Journal log = journal) {
+            if (readAll || log != null && inputs.hasPipe() && !isAhead) {
+                console.showProgress(() -> "saving");
+                save();
+            } else {
+                seen.close();
+                Recovery.run(file, console);
+            }
+        }
+    }
+
+    /** Keeps the turn until the process has ended, so that nothing is printed after the save. */
+    private void endOnSignal(UpdateLock lock) {
+        try {
+            // If a write is stuck, the next run recovers from the journal, as it would after a kill.
+            if (turn.tryLock(GRACE_SECONDS, TimeUnit.SECONDS)) {
+                end(false);
+                lock.close();
+            }
             console.endProgress();
         } catch (IOException | InterruptedException e) {
             console.say(Bloomline.describe(e));
         }
-    }
-
-    private synchronized void saveOnce() throws IOException {
-        if (!saved) {
-            saved = true;
-            try (lock) {
-                FilterFiles.save(seen, file, console);
-            }
-        }
-    }
-
-    @Override
-    public void close() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(onSignal);
-        } catch (IllegalStateException shuttingDown) {
-            // A signal came too, and its hook finds the state saved.
-        }
-        seen.close();
-    }
-
-    interface Loader {
-        MembershipFilter load(Path file) throws IOException;
     }
 }

@@ -18,7 +18,7 @@ final class DistinctKeys {
     synchronized void count(KeyRun run) {
         keys += run.size();
         for (int i = 0; i < run.size(); i++) {
-            long hash = run.hash(i);
+            long hash = run.code(i);
             if ((hash & zeroBits) == 0 && kept.add(hash) && kept.size() > MAX_KEPT) {
                 halve();
             }

@@ -1,52 +1,37 @@
 package io.bloomline.cli;
 
 import io.bloomline.MembershipFilter;
-import io.bloomline.MembershipQuery;
-import io.bloomline.offheap.BloomFilter;
+import io.bloomline.cli.input.InputFile;
+import io.bloomline.offheap.FilterDescription;
 import io.bloomline.offheap.Filters;
-import io.bloomline.offheap.file.FilterFile;
-import io.bloomline.offheap.file.FilterKind;
-import io.bloomline.offheap.file.Header;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Opening and saving the filters that arguments name. */
+/** The files that a command writes or changes. */
 final class FilterFiles {
     private FilterFiles() {}
 
-    static Header headerOf(Path file) throws IOException {
+    static FilterDescription describe(Path file) throws IOException {
         requireRegularOrAbsent(file);
-        return FilterFile.headerOf(file);
-    }
-
-    /** A plain filter is mapped, so it takes no memory of its own, and shows other processes' adds at once. */
-    static MembershipQuery open(Path file, Header header) throws IOException {
-        return header.kind() == FilterKind.PLAIN ? BloomFilter.openReadOnly(file) : Filters.load(file);
+        return Filters.describe(file);
     }
 
     /** Finds out before the work, rather than after it, that its result would have nowhere to go. */
     static void requireSavable(Path file) throws IOException {
         requireRegularOrAbsent(file);
-        Path directory = file.toAbsolutePath().getParent();
-        if (directory == null || !Files.isDirectory(directory)) {
-            throw new FileSystemException(file.toString(), null, "its directory does not exist");
-        }
-    }
-
-    static boolean isAmong(Path file, List<Path> others) throws IOException {
-        for (Path other : others) {
-            if (Files.exists(file) && Files.exists(other) && Files.isSameFile(file, other)) {
-                return true;
-            }
-        }
-        return false;
+        Filters.requireSavable(file);
     }
 
     static void save(MembershipFilter filter, Path file, Console console) throws IOException {
         console.showProgress(() -> "saving");
+        save(filter, file);
+    }
+
+    static void save(MembershipFilter filter, Path file) throws IOException {
         try {
             filter.save(file);
         } catch (FileSystemException e) {
@@ -56,9 +41,37 @@ final class FilterFiles {
         }
     }
 
-    private static void requireRegularOrAbsent(Path file) throws IOException {
+    /** Refuses to write to a file that is also read, which would destroy it or feed the command its own output. */
+    static void requireNotRead(@Nullable Path written, List<InputFile> read) throws IOException {
+        for (InputFile input : read) {
+            if (isSame(written, input.regularFile())) {
+                throw new IllegalArgumentException(
+                        input.name() + " is an input and also the output: write to another file");
+            }
+        }
+    }
+
+    static boolean isSame(@Nullable Path one, @Nullable Path other) throws IOException {
+        if (one == null || other == null) {
+            return false;
+        }
+        return Files.exists(one) && Files.exists(other)
+                ? Files.isSameFile(one, other)
+                : one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+    }
+
+    /** A file that belongs with a filter. It is the same whichever symbolic link led to the filter. */
+    static Path beside(Path filter, String prefix, String suffix) throws IOException {
+        Path real = Files.exists(filter) ? filter.toRealPath() : filter;
+        if (Files.isSymbolicLink(real)) {
+            real = real.resolveSibling(Files.readSymbolicLink(real));
+        }
+        return real.resolveSibling(prefix + real.getFileName() + suffix);
+    }
+
+    static void requireRegularOrAbsent(Path file) throws IOException {
         if (file.toString().equals("-") || Files.exists(file) && !Files.isRegularFile(file)) {
-            throw new FileSystemException(file.toString(), null, "a filter must be a regular file");
+            throw new FileSystemException(file.toString(), null, "it must be a regular file, since it is written to");
         }
     }
 }

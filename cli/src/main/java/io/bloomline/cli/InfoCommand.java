@@ -1,13 +1,14 @@
 package io.bloomline.cli;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.MembershipQuery;
+import io.bloomline.cli.input.InputFile;
 import io.bloomline.offheap.BloomFilter;
-import io.bloomline.offheap.file.Header;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
 final class InfoCommand extends Subcommand {
     private static final int BAR_WIDTH = 50;
 
-    @Parameters(paramLabel = "FILTER", description = "The filter, of any kind.")
+    @Parameters(paramLabel = "FILTER", description = FilterOpener.FILTER)
     private Path file;
 
     @Option(names = "--json", description = "Print one JSON object.")
@@ -33,60 +34,90 @@ final class InfoCommand extends Subcommand {
 
     @Override
     int run(Console console) throws IOException {
-        Header header = FilterFiles.headerOf(file);
-        Output output = new Output(console.out);
-        if (bits) {
-            try (BloomFilter filter = BloomFilter.load(file)) {
-                output.append(json ? describe(header, filter).unclosedJson() + ",\n  \"bits\": \"" : "");
-                filter.dumpBits(output);
-                output.append(json ? "\"\n}\n" : "\n");
-            }
-            return Bloomline.OK;
-        }
+        InputFile source = console.input(file);
+        FilterFiles.requireNotRead(console.outputFile(), List.of(source));
+        Output output = new Output(console);
         console.showProgress(() -> "verifying");
-        try (MembershipQuery filter = FilterFiles.open(file, header)) {
-            Report report = describe(header, filter);
+        // No key is looked up, so any form of key will do.
+        try (OpenFilter filter = FilterOpener.open(source, KeyForm.TEXT)) {
+            Report report = filter instanceof OwnFilter own ? describe(own) : describe((ForeignFilter) filter);
             console.endProgress();
-            output.append(json ? report.json() : report.text());
+            if (bits) {
+                printBits(filter, report, output);
+            } else {
+                output.append(json ? report.json() : report.text());
+            }
         }
         return Bloomline.OK;
     }
 
-    private static Report describe(Header header, MembershipQuery filter) {
-        FilterSpec spec = filter.spec();
-        FilterStats stats = filter.stats();
-        boolean sealed = !filter.openedUnsealed();
-        Report report = new Report()
-                .word("kind", header.kind())
-                .line("kind", header.kind().toString());
-        if (header.windowMillis() > 0) {
-            report.member("windowMillis", header.windowMillis())
-                    .line("window", Shown.duration(Duration.ofMillis(header.windowMillis())));
+    private void printBits(OpenFilter filter, Report report, Output output) throws IOException {
+        if (!(filter instanceof OwnFilter own && own.kind() == FilterKind.PLAIN)) {
+            throw new IllegalArgumentException("--bits needs a plain Bloomline filter");
         }
-        return report.word("keyType", Shown.keyType(spec.keyType()))
-                .word("layout", spec.isClassic() ? "classic" : "line")
-                .word("hash", spec.hash())
+        try (BloomFilter copy = BloomFilter.allocateSingleWriter(own.query().spec())) {
+            copy.unionWith(own.query());
+            // The bits may be more than a string can hold, so they go between the quotes of an empty last member.
+            String text = json ? report.member("bits", "").json() : "\n";
+            int place = Math.max(0, text.lastIndexOf('"'));
+            output.append(text, 0, place);
+            copy.dumpBits(output);
+            output.append(text, place, text.length());
+        }
+    }
+
+    private static Report describe(OwnFilter filter) {
+        MembershipQuery query = filter.query();
+        FilterSpec spec = query.spec();
+        Report report = new Report()
+                .member("kind", filter.kind().toString())
+                .line("kind", filter.kind().toString());
+        if (!filter.window().isZero()) {
+            report.member("windowMillis", filter.window().toMillis()).line("window", Shown.duration(filter.window()));
+        }
+        report.member("keyType", Shown.keyType(spec.keyType()))
+                .member("ignoresCase", spec.ignoresCase())
+                .member("layout", spec.isClassic() ? "classic" : spec.isFast() ? "fast" : "line")
+                .member("hash", spec.hash().toString())
                 .member("seed", spec.seed())
                 .member("expectedKeys", spec.expectedKeys())
                 .member("plannedFalsePositiveRate", spec.falsePositiveRate())
-                .member("sizeInBytes", stats.sizeInBytes())
+                .line("key type", Shown.keyType(spec.keyType()) + (spec.ignoresCase() ? ", ignoring case" : ""))
+                .line("hash", spec.hash() + ", seed " + spec.seed())
+                .line(
+                        "planned for",
+                        Shown.keys(spec.expectedKeys()) + " at " + Shown.rate(spec.falsePositiveRate())
+                                + (spec.isFast() ? ", fast" : ""));
+        boolean sealed = !query.openedUnsealed();
+        return withStats(report, query.stats())
+                .member("sealed", sealed)
+                .line("seal", sealed ? "sealed, checksum verified" : "unsealed: a writer has it mapped, or one died");
+    }
+
+    private static Report describe(ForeignFilter filter) {
+        String format = filter.description().format().toString();
+        Report report = new Report()
+                .member("kind", format.toLowerCase(Locale.ROOT))
+                .member("hashes", filter.description().hashes())
+                .line("kind", format + ", which has no checksum to verify")
+                .line("each key sets", filter.description().hashes() + " bits");
+        return withStats(report, filter.query().stats());
+    }
+
+    private static Report withStats(Report report, FilterStats stats) {
+        return report.member("sizeInBytes", stats.sizeInBytes())
                 .member("totalBits", stats.totalBits())
                 .member("setBits", stats.setBits())
                 .member("fillRatio", stats.fillRatio())
                 .member("estimatedKeys", stats.estimatedKeys())
                 .member("falsePositiveRate", stats.falsePositiveRate())
                 .member("overCapacity", stats.overCapacity())
-                .member("sealed", sealed)
-                .line("key type", Shown.keyType(spec.keyType()))
-                .line("hash", spec.hash() + ", seed " + spec.seed())
-                .line("size", Shown.size(stats.sizeInBytes()))
-                .line("planned for", Shown.keys(spec.expectedKeys()) + " at " + Shown.rate(spec.falsePositiveRate()))
+                .line("size", FilterStats.describeSize(stats.sizeInBytes()))
                 .line(
                         "estimated keys",
                         Shown.count(stats.estimatedKeys()) + (stats.overCapacity() ? ", over capacity" : ""))
                 .line("present rate", Shown.rate(stats.falsePositiveRate()))
-                .line("fill ratio", picture(stats.fillRatio()))
-                .line("seal", sealed ? "sealed, checksum verified" : "unsealed: a writer has it mapped, or one died");
+                .line("fill ratio", picture(stats.fillRatio()));
     }
 
     private static String picture(double fill) {

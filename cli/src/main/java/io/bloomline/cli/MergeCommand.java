@@ -1,7 +1,7 @@
 package io.bloomline.cli;
 
+import io.bloomline.FilterKind;
 import io.bloomline.FilterStats;
-import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.BloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ final class MergeCommand extends Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILTER",
-            description = "Plain filters with the same -n, -p, --keys and --seed.")
+            description = "Plain filters with the same -n, -p, --keys, --seed, --fast and -i.")
     private List<Path> files;
 
     @Option(
@@ -38,51 +38,77 @@ final class MergeCommand extends Subcommand {
     private boolean intersect;
 
     @Override
+    @SuppressWarnings("try")
     int run(Console console) throws IOException {
-        FilterFiles.requireSavable(output);
-        for (Path file : files) {
-            requireCompatible(file);
+        boolean inPlace = !intersect && isAnInput(output);
+        if (!inPlace) {
+            FilterFiles.requireSavable(output);
         }
-        console.showProgress(() -> "merging");
-        try (BloomFilter result = BloomFilter.load(files.get(0))) {
-            long keysAtMost = result.sampledStats().estimatedKeys();
-            for (Path file : files.subList(1, files.size())) {
-                try (MembershipQuery other = BloomFilter.openReadOnly(file)) {
-                    keysAtMost += other.sampledStats().estimatedKeys();
-                    if (intersect) {
-                        result.intersectWith(other);
-                    } else {
-                        result.unionWith(other);
-                    }
+        try (UpdateLock lock = UpdateLock.await(output, console);
+                BloomFilter result = merge(console)) {
+            if (inPlace) {
+                // Replacing the file would drop any key that another process has added since it was read.
+                try (BloomFilter target = BloomFilter.openReadWrite(output)) {
+                    target.unionWith(result);
                 }
+            } else {
+                FilterFiles.save(result, output, console);
             }
-            FilterStats stats = result.stats();
-            Capacity.require(result.spec(), stats, Capacity.keysIn(stats, keysAtMost), "build each filter with");
-            store(result, console);
-            console.conclude(() -> Capacity.summary(output, stats));
+            console.conclude(() -> Capacity.summary(output, result.sampledStats()));
         }
         return Bloomline.OK;
     }
 
-    private void requireCompatible(Path file) throws IOException {
-        Path first = files.get(0);
-        List<String> differences = FilterFiles.headerOf(first)
-                .spec()
-                .positionDifferences(FilterFiles.headerOf(file).spec());
-        if (!differences.isEmpty()) {
-            throw new IllegalArgumentException(first + " and " + file + " differ in " + String.join(", ", differences)
-                    + ": build each filter with the same -n, -p, --keys and --seed");
+    private boolean isAnInput(Path file) throws IOException {
+        for (Path input : files) {
+            if (FilterFiles.isSame(file, input)) {
+                return true;
+            }
         }
+        return false;
     }
 
-    private void store(BloomFilter result, Console console) throws IOException {
-        if (intersect || !FilterFiles.isAmong(output, files)) {
-            FilterFiles.save(result, output, console);
-            return;
+    private BloomFilter merge(Console console) throws IOException {
+        console.showProgress(() -> "merging");
+        BloomFilter result;
+        long keysAtMost;
+        try (OpenFilter first = openPlain(files.get(0), console)) {
+            result = BloomFilter.allocateSingleWriter(first.query().spec());
+            result.unionWith(first.query());
+            keysAtMost = result.sampledStats().estimatedKeys();
         }
-        // Replacing the file would drop any key that another process has added since it was read.
-        try (BloomFilter target = BloomFilter.openReadWrite(output)) {
-            target.unionWith(result);
+        for (Path file : files.subList(1, files.size())) {
+            try (OpenFilter other = openPlain(file, console)) {
+                keysAtMost += other.query().sampledStats().estimatedKeys();
+                combine(result, other, file);
+            }
+        }
+        FilterStats stats = result.stats();
+        Capacity.require(result.spec(), stats, Capacity.keysIn(stats, keysAtMost), "build each filter with");
+        return result;
+    }
+
+    private static OpenFilter openPlain(Path file, Console console) throws IOException {
+        OpenFilter filter = FilterOpener.open(console.input(file), KeyForm.TEXT);
+        if (filter instanceof OwnFilter own && own.kind() == FilterKind.PLAIN) {
+            return filter;
+        }
+        filter.close();
+        throw new IllegalArgumentException(file + " is not a plain Bloomline filter, and only those can be merged");
+    }
+
+    private void combine(BloomFilter result, OpenFilter other, Path file) {
+        try {
+            if (intersect) {
+                result.intersectWith(other.query());
+            } else {
+                result.unionWith(other.query());
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    files.get(0) + " and " + file + " differ (" + e.getMessage()
+                            + "): build each filter with the same -n, -p, --keys, --seed, --fast and -i",
+                    e);
         }
     }
 }

@@ -1,66 +1,50 @@
 package io.bloomline.cli;
 
-import io.bloomline.cli.input.Block;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Standard output. Once a call has returned, its text has left the process. */
+/** Standard output, or a file in its place. Once a call has returned, its text has left the process. */
 final class Output implements Appendable {
     private final OutputStream out;
-    private final @Nullable Writer encoder;
-    private byte[] lastHeader = {};
+    private final String name;
+    private final boolean isFile;
 
-    Output(OutputStream out) {
-        this(out, null);
+    Output(Console console) {
+        this(console.out, "standard output", console.outputFile() != null);
     }
 
-    /** Records go out in the encoding that they came in. */
-    Output(OutputStream out, @Nullable Charset encoding) {
+    Output(OutputStream out, String name, boolean isFile) {
         this.out = out;
-        boolean converts = encoding != null && !encoding.equals(StandardCharsets.UTF_8) && encoding.canEncode();
-        encoder = converts ? new OutputStreamWriter(out, encoding) : null;
+        this.name = name;
+        this.isFile = isFile;
     }
 
-    /** Writes the records whose key has this answer. A CSV header goes first, unless it repeats the one before. */
-    void writeRecords(Block block, boolean answer) throws IOException {
-        byte[] header = block.header();
-        if (header != null && !Arrays.equals(header, lastHeader)) {
-            write(header, header.length);
-            lastHeader = header;
-        }
-        int length = block.gather(answer);
-        if (length > 0) {
-            write(block.text(), length);
-        }
-    }
-
-    /** Writes whole characters of UTF-8. */
-    private void write(byte[] text, int length) throws IOException {
+    /** Writes what remains of a buffer that wraps a whole array. */
+    void write(ByteBuffer bytes) throws IOException {
         try {
-            if (encoder == null) {
-                out.write(text, 0, length);
-            } else {
-                encoder.write(new String(text, 0, length, StandardCharsets.UTF_8));
-                encoder.flush();
+            if (bytes.hasRemaining()) {
+                out.write(bytes.array(), bytes.position(), bytes.remaining());
             }
         } catch (IOException e) {
-            throw isClosedPipe(e) ? new ClosedPipe() : new IOException("standard output: " + e.getMessage(), e);
+            throw isClosedPipe(e) ? new ClosedPipe() : new IOException(name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** If the output is a file, waits until what was written would survive a power cut. */
+    void sync() throws IOException {
+        if (isFile && out instanceof FileOutputStream file) {
+            file.getFD().sync();
         }
     }
 
     @Override
     public Output append(CharSequence text) throws IOException {
-        byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
-        write(bytes, bytes.length);
+        write(ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8)));
         return this;
     }
 

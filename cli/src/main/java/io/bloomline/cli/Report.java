@@ -1,27 +1,29 @@
 package io.bloomline.cli;
 
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
 import java.util.Locale;
-import java.util.StringJoiner;
 
 /** Facts, gathered both as aligned lines and as the members of a JSON object. */
 final class Report {
+    private static final Gson JSON = new GsonBuilder().setPrettyPrinting().create();
+
     private final StringBuilder lines = new StringBuilder();
-    private final StringJoiner members = new StringJoiner(",\n");
+    private final JsonObject members = new JsonObject();
 
     Report line(String label, String value) {
         lines.append(String.format(Locale.ROOT, "%-16s%s\n", label, value));
         return this;
     }
 
-    /** A number, a boolean, or JSON text. */
     Report member(String name, Object value) {
-        members.add("  \"" + name + "\": " + value);
+        members.add(name, JSON.toJsonTree(value));
         return this;
     }
 
-    /** One of the program's own words, which need no escaping. */
-    Report word(String name, Object word) {
-        return member(name, "\"" + word + "\"");
+    JsonObject members() {
+        return members;
     }
 
     String text() {
@@ -29,11 +31,6 @@ final class Report {
     }
 
     String json() {
-        return unclosedJson() + "\n}\n";
-    }
-
-    /** For a caller that streams a last member. */
-    String unclosedJson() {
-        return "{\n" + members;
+        return JSON.toJson(members) + "\n";
     }
 }

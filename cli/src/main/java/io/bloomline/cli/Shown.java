@@ -8,8 +8,6 @@ import java.util.Locale;
 
 /** Figures for people to read, the same in every locale. */
 final class Shown {
-    private static final String[] UNITS = {"KiB", "MiB", "GiB", "TiB", "PiB"};
-
     /** Below this, a percentage has too many zeros to count. */
     private static final double LOWEST_PERCENTAGE = 1e-4;
 
@@ -21,13 +19,6 @@ final class Shown {
 
     static String keys(long count) {
         return count(count) + (count == 1 ? " key" : " keys");
-    }
-
-    static String size(long bytes) {
-        int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10;
-        return unit == 0
-                ? bytes + " bytes"
-                : String.format(Locale.ROOT, "%.1f %s", bytes / Math.pow(1024, unit), UNITS[unit - 1]);
     }
 
     /** To three digits, in a form that {@code -p} takes. */

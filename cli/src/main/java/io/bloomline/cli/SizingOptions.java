@@ -20,7 +20,11 @@ final class SizingOptions {
             description = "Whether keys are text or 64-bit integers. Default: text.")
     private KeyType keyType = KeyType.BYTES;
 
+    @Option(names = "--fast", description = "Spend more memory on faster adds and lookups.")
+    private boolean fast;
+
     FilterSpec specFor(long keys) {
-        return keyType == KeyType.LONG ? FilterSpec.ofLongs(keys, rate) : FilterSpec.ofBytes(keys, rate);
+        FilterSpec spec = keyType == KeyType.LONG ? FilterSpec.ofLongs(keys, rate) : FilterSpec.ofBytes(keys, rate);
+        return fast ? spec.fast() : spec;
     }
 }

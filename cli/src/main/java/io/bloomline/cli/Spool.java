@@ -1,14 +1,13 @@
 package io.bloomline.cli;
 
-import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.cli.input.Block;
 import io.bloomline.cli.input.BlockTask;
 import io.bloomline.cli.input.KeyRun;
-import io.bloomline.cli.input.Workers;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -16,9 +15,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class Spool implements BlockTask, Closeable {
     private static final int BUFFER_BYTES = 256 << 10;
 
-    private final FilterSpec hashing;
+    /** More would only wait for memory. */
+    private static final int THREADS = 4;
+
+    private final Hashing hashing;
     private final DistinctKeys distinct = new DistinctKeys();
     private final ByteBuffer latest = newBuffer();
     private final LongBuffer latestKeys = latest.asLongBuffer();
     private @Nullable FileChannel file;
     private long fileBytes;
 
-    /** The keys suit every filter with this spec's key type, hash and seed. */
-    Spool(FilterSpec hashing) {
+    Spool(Hashing hashing) {
         this.hashing = hashing;
     }
 
@@ -51,7 +51,7 @@ final class Spool implements BlockTask, Closeable {
     @Override
     public boolean finish(Block block) throws IOException {
         distinct.count(block.keys());
-        LongBuffer keys = block.keys().values();
+        LongBuffer keys = block.keys().codes();
         while (keys.hasRemaining()) {
             if (!latestKeys.hasRemaining()) {
                 spill();
@@ -86,30 +86,29 @@ final class Spool implements BlockTask, Closeable {
         }
     }
 
-    /** Adds every key, on all the workers. This may be done again for another filter. */
+    /** Adds every key, on several threads. This may be done again for another filter. */
     void addTo(MembershipFilter filter, Console console) throws IOException {
-        KeyRun keys = new KeyRun(hashing);
+        KeyRun keys = new KeyRun();
         keys.load(latestKeys.duplicate().flip());
-        keys.addTo(filter);
+        hashing.add(keys, filter);
         FileChannel spilled = file;
         if (spilled == null) {
             return;
         }
         AtomicLong claimed = new AtomicLong();
-        AtomicInteger working = new AtomicInteger(Workers.COUNT);
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
         console.showProgress(() -> "adding: " + Shown.percentDone(claimed.get(), fileBytes));
-        Workers.runUntil(done, () -> {
-            addShare(spilled, claimed, filter);
-            if (working.decrementAndGet() == 0) {
-                done.complete(true);
+        IntStream.range(0, THREADS).parallel().forEach(thread -> {
+            try {
+                addShare(spilled, claimed, filter);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         });
     }
 
     private void addShare(FileChannel spilled, AtomicLong claimed, MembershipFilter filter) throws IOException {
         ByteBuffer buffer = newBuffer();
-        KeyRun keys = new KeyRun(hashing);
+        KeyRun keys = new KeyRun();
         for (long at; (at = claimed.getAndAdd(BUFFER_BYTES)) < fileBytes; ) {
             for (buffer.clear(); buffer.hasRemaining(); ) {
                 if (spilled.read(buffer, at + buffer.position()) < 0) {
@@ -117,7 +116,7 @@ final class Spool implements BlockTask, Closeable {
                 }
             }
             keys.load(buffer.flip().asLongBuffer());
-            keys.addTo(filter);
+            hashing.add(keys, filter);
         }
     }
 

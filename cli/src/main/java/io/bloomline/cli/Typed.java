@@ -1,7 +1,6 @@
 package io.bloomline.cli;
 
 import io.bloomline.KeyType;
-import io.bloomline.sizing.Limits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.Charset;
@@ -9,9 +8,13 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Stack;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.TypeConversionException;
 
 /** Options' values, as people type them. */
@@ -43,9 +46,7 @@ final class Typed {
                 throw refusal(typed, "is not a count, such as 5000, 1_000_000, 10M or 1e9");
             }
             BigDecimal count = new BigDecimal(parts.group(1)).scaleByPowerOfTen(ZEROS.getOrDefault(parts.group(4), 0));
-            if (count.signum() == 0
-                    || count.stripTrailingZeros().scale() > 0
-                    || count.compareTo(BigDecimal.valueOf(Limits.MAX_KEYS)) > 0) {
+            if (count.signum() == 0 || count.stripTrailingZeros().scale() > 0 || count.doubleValue() > 1e12) {
                 throw refusal(typed, "is not a whole number from 1 to 1e12");
             }
             return count.longValueExact();
@@ -112,6 +113,14 @@ final class Typed {
             } catch (IllegalArgumentException e) {
                 throw refusal(typed, "is not a known encoding, such as windows-1252, utf-16 or shift_jis");
             }
+        }
+    }
+
+    /** Takes the next argument whatever it looks like. Otherwise SQL's {@code --} would end the options. */
+    static final class Verbatim implements IParameterConsumer {
+        @Override
+        public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
+            option.setValue(arguments.isEmpty() ? "" : arguments.pop());
         }
     }
 

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * Keeps two commands from loading and saving one filter at once, where the later save would drop the other's keys. A
- * save replaces the file, so the lock is on a second file beside it.
+ * Makes commands that change one filter take turns. Otherwise a later save would drop the other's keys, and two adds
+ * that each fit could overfill it together. A save replaces the file, so the lock is on a second file beside it.
  */
 final class UpdateLock implements Closeable {
     private final Path path;
@@ -22,17 +22,29 @@ final class UpdateLock implements Closeable {
         this.channel = channel;
     }
 
-    static UpdateLock take(Path filter) throws IOException {
-        Path real = Files.exists(filter) ? filter.toRealPath() : filter;
-        Path path = real.resolveSibling("." + real.getFileName() + ".bloomline-lock");
+    /** Waits for the filter's turn. */
+    static UpdateLock await(Path filter, Console console) throws IOException {
+        return take(filter, () -> console.showProgress(() -> "waiting for another command to finish with " + filter));
+    }
+
+    /** Takes the lock, or fails at once. */
+    static UpdateLock takeOrRefuse(Path filter) throws IOException {
+        return take(filter, () -> {
+            throw new FileSystemException(filter.toString(), null, "another command is updating it");
+        });
+    }
+
+    private static UpdateLock take(Path filter, IfBusy ifBusy) throws IOException {
+        Path path = FilterFiles.beside(filter, ".", ".bloomline-lock");
         while (true) {
             FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             boolean held = false;
             try {
                 if (channel.tryLock() == null) {
-                    throw new FileSystemException(filter.toString(), null, "another command is updating it");
+                    ifBusy.beforeWaiting();
+                    channel.lock();
                 }
-                // Not empty means that its holder deleted it after it was opened here.
+                // A holder deletes the file and then writes a byte to it, so that one who waited for it tries again.
                 held = channel.size() == 0 || Files.exists(path) && Files.size(path) > 0;
                 if (held) {
                     return new UpdateLock(path, channel);
@@ -46,10 +58,17 @@ final class UpdateLock implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
+        if (!channel.isOpen()) {
+            return;
+        }
         try (channel) {
             Files.deleteIfExists(path);
             channel.write(ByteBuffer.allocate(1));
         }
+    }
+
+    private interface IfBusy {
+        void beforeWaiting() throws IOException;
     }
 }

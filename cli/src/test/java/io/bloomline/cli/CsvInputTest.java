@@ -3,6 +3,8 @@ package io.bloomline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bloomline.Key;
+import io.bloomline.offheap.BloomFilter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -44,7 +46,6 @@ class CsvInputTest {
             })
     void aColumnGivesTheSameKeysHoweverTheFileWasSaved(String csv) throws IOException {
         assertKeys(csv, "name", "a, b", "NA", "c\n\"d\"");
-        assertKeys(csv, "2", "a, b", "NA", "c\n\"d\"");
     }
 
     @Test
@@ -58,21 +59,15 @@ class CsvInputTest {
     void aHeaderThatIsShorterThanItsRowsCostsNoKey() {
         String trailing = "id,email\n1,a@example.com,\n2,b@example.com,\n";
         assertThat(Run.fed(trailing, "dedup", "--column", 2, "--header").ok()).isEqualTo(trailing);
-        assertThat(Run.fed("id,n\n1,2,3\n4,5,6\n", "dedup", "--column", 2, "--header")
-                        .err())
-                .contains("line 2", "--no-header");
+        Run.fed("id,n\n1,2,3\n4,5,6\n", "dedup", "--column", 2, "--header").refused("line 2", "3 cells", "first row");
     }
 
     @Test
-    void aDoubtfulDelimiterIsMentioned() {
-        assertThat(Run.fed("1,a;b\n2,c;d\n", "dedup", "--column", 1).err()).contains("';'", "--delimiter");
-        assertThat(Run.fed("url\nhttp://a/;s=1\nhttp://b/;s=2\n", "dedup", "--column", 1)
-                        .err())
-                .contains("';'", "--delimiter");
-        assertThat(Run.fed("1,a;b\n2,c;d\n", "dedup", "--column", 1, "--delimiter", ",")
-                        .err())
-                .isEmpty();
-        assertThat(Run.fed("1,a;b\n2,c\n", "dedup", "--column", 1).err()).isEmpty();
+    void aDoubtfulDelimiterIsRefused() {
+        Run.fed("1,a;b\n2,c;d\n", "dedup", "--column", 1).refused("';'", "--delimiter");
+        Run.fed("url\nhttp://a/;s=1\nhttp://b/;s=2\n", "dedup", "--column", 1).refused("';'", "--delimiter");
+        Run.fed("1,a;b\n2,c;d\n", "dedup", "--column", 1, "--delimiter", ",").ok();
+        Run.fed("1,a;b\n2,c\n", "dedup", "--column", 1).ok();
     }
 
     @Test
@@ -81,14 +76,34 @@ class CsvInputTest {
     }
 
     @Test
-    void aNumberedColumnKeepsAFirstRowOfData() throws IOException {
-        assertKeys("ann,a@example.com\nbob,b@example.com\n", "1", "ann", "bob");
+    void byNumberEveryRowIsDataUnlessThereIsSaidToBeAHeader() throws IOException {
+        assertKeys("pear,green\nplum,blue\n", "2", "green", "blue");
+        assertKeys("pear;green\r\nplum;\"blue, or red\"", "2", "green", "blue, or red");
         String words = "ann,red\nann,red\n";
-        assertThat(Run.fed(words, "dedup", "--column", 1).err()).contains("line 1", "--no-header");
+        assertThat(Run.fed(words, "dedup", "--column", 1).ok()).isEqualTo("ann,red\n");
         assertThat(Run.fed(words, "dedup", "--column", 1, "--no-header").ok()).isEqualTo("ann,red\n");
-        assertThat(Run.fed("2020,2021\n2020,5\n", "dedup", "--column", 1, "--header")
-                        .ok())
-                .isEqualTo("2020,2021\n2020,5\n");
+        assertThat(Run.fed(words, "dedup", "--column", 1, "--header").ok()).isEqualTo(words);
+        Run.fed("id\n1\n", "build", "--column", 1, "--keys", "long", "-o", directory.resolve("f"))
+                .refused("line 1", "--header");
+    }
+
+    @Test
+    void severalColumnsAreAKeyWithThoseTextFields() throws IOException {
+        Path filter = directory.resolve("f.bloom");
+        String csv = "a,n,b\nab,1,c\na,2,bc\n ab ,3,c\nx,4,\nx,5,\n,6,\n,7,\n";
+        assertThat(Run.fed(csv, "dedup", "--column", "a", "--column", "B").ok())
+                .isEqualTo("a,n,b\nab,1,c\na,2,bc\nx,4,\n,6,\n,7,\n");
+        Run.fed(csv, "build", "--column", "b", "--column", 1, "-p", "1e-9", "-o", filter)
+                .ok();
+        try (BloomFilter built = BloomFilter.load(filter);
+                BloomFilter expected = BloomFilter.allocate(built.spec())) {
+            Key key = expected.newKey();
+            expected.add(key.clear().put("c").put("ab"));
+            expected.add(key.clear().put("bc").put("a"));
+            expected.add(key.clear().put("").put("x"));
+            assertThat(built.contentEquals(expected)).isTrue();
+        }
+        Run.fed(csv, "dedup", "--column", "a", "--column", "z").refused("no column 'z'", "3 'b'");
     }
 
     @Test
@@ -155,7 +170,7 @@ class CsvInputTest {
         Run.fed("id,ID\n1,2\n", "dedup", "--column", "Id").refused("columns 1 and 2");
         Run.fed("a\n\"" + ("x".repeat(999) + "\n").repeat(17_000), "dedup", "--column", "a")
                 .refused("line 2", "16 MiB");
-        Run.fed(new byte[] {'a', '\n', '1', '\n', (byte) 0xFC}, "dedup", "--column", "a")
+        Run.fed(new byte[] {'a', '\n', '1', '\n', (byte) 0xFC}, "build", "--column", "a", "-o", directory.resolve("f"))
                 .refused("line 3", "--encoding");
     }
 

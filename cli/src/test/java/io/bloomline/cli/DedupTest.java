@@ -1,5 +1,6 @@
 package io.bloomline.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,21 +42,89 @@ class DedupTest {
     @Test
     void comparesWholeLinesAsTheyAreUnlessGivenAField() {
         String input = "a\r\na \nA\n\na\n10%\r99%\n99%\na x\n";
-        assertThat(Run.fed(input, "dedup").ok()).isEqualTo("a\r\na \nA\n10%\r99%\n99%\na x\n");
+        assertThat(Run.fed(input, "dedup").ok()).isEqualTo("a\r\na \nA\n\n10%\r99%\n99%\na x\n");
         assertThat(Run.fed("a 1\n a 2\nb 1\n", "dedup", "--field", 1).ok()).isEqualTo("a 1\nb 1\n");
         Run.fed("a\ra\r", "dedup").refused("CR alone");
     }
 
     @Test
-    void stateCarriesOnAcrossRunsAndPastABadLine() throws IOException {
+    void repeatsAreTheOtherLines() {
+        assertThat(Run.fed("a 1\nb 2\nc 1\nalone\nd 1\n", "dedup", "--field", 2, "--repeats")
+                        .ok())
+                .isEqualTo("c 1\nd 1\n");
+    }
+
+    @Test
+    void aPipeCountsUpToABadLine() throws IOException {
         Path state = Files.createFile(directory.resolve("state"));
-        assertThat(Run.fed("a\nb\na\n", "dedup", "--state", state).ok()).isEqualTo("a\nb\n");
-        assertThat(Run.fed("b\nc\n\0\nd\n", "dedup", "--state", state)
-                        .refused("line 3")
-                        .out())
-                .isEqualTo("c\n");
-        assertThat(Run.fed("a\nc\nd\n", "dedup", "--state", state).ok()).isEqualTo("d\n");
-        assertThat(directory.toFile().list()).containsExactly("state");
+        Object[] dedup = {"dedup", "--column", 1, "--state", state};
+        assertThat(Run.fed("a\nb\na\n", dedup).ok()).isEqualTo("a\nb\n");
+        assertThat(Run.fed("b\nc\n\"x\"x\nd\n", dedup).refused("line 3").out()).isEqualTo("c\n");
+        assertThat(Run.fed("a\nc\nd\n", dedup).ok()).isEqualTo("d\n");
+        assertThat(directory.toFile().list()).containsOnly("state", ".state.bloomline-keys");
+    }
+
+    @Test
+    void aRunOnFilesThatFailsLeavesTheStateAndTheOutputAsTheyWere() throws IOException {
+        Path state = directory.resolve("state");
+        Path out = directory.resolve("out.csv");
+        Path input = Files.writeString(directory.resolve("in.csv"), "id\na\nb\n\"c\"c\n");
+        Object[] printing = {"dedup", input, "--column", "id", "--state", state};
+        Object[] appending = {"dedup", input, "--column", "id", "--state", state, "-o", out};
+        Run.of(printing).refused("line 4");
+        Files.writeString(input, "id\na\nb\nc\n");
+        assertThat(Run.of(printing).ok()).isEqualTo("id\na\nb\nc\n");
+
+        byte[] before = Files.readAllBytes(state);
+        Files.writeString(out, "id\r\nold\n");
+        Files.writeString(input, "id\na\nd\n\"e\"e\n");
+        Run.of(appending).refused("line 4");
+        assertThat(state).hasBinaryContent(before);
+        assertThat(Files.readString(out)).isEqualTo("id\r\nold\n");
+        Files.writeString(input, "id\na\nd\ne\n");
+        assertThat(Run.of(appending).ok()).isEmpty();
+        assertThat(Files.readString(out)).isEqualTo("id\r\nold\nd\ne\n");
+    }
+
+    @Test
+    void appendingEndsAnUnfinishedLineAndWritesOneBom() throws IOException {
+        Path out = Files.writeString(directory.resolve("out"), "old");
+        Run.fed("a\n", "dedup", "-o", out).ok();
+        assertThat(Files.readString(out)).isEqualTo("old\na\n");
+
+        Path wide = directory.resolve("wide");
+        for (String rows : List.of("id\na\n", "id\nb\n")) {
+            Run.fed(rows.getBytes(UTF_16LE), "dedup", "--column", "id", "--encoding", "utf-16", "-o", wide)
+                    .ok();
+        }
+        assertThat(wide).hasBinaryContent("\uFEFFid\na\nb\n".getBytes(UTF_16LE));
+        Run.fed("a\n", "dedup", "-o", wide).refused("not UTF-8 text");
+    }
+
+    @Test
+    void aStateRefusesKeysThatAreMadeAnotherWay() throws IOException {
+        Path state = directory.resolve("state");
+        Run.fed("id,qty\n1,2\n", "dedup", "--column", "id", "--state", state).ok();
+        Run.fed("id,qty\n7,1\n", "dedup", "--column", "qty", "--state", state).refused("--column id", "--column qty");
+        Run.fed("1\n", "dedup", "--state", state).refused("--column id", "whole lines");
+        Run.fed("1\n", "dedup", "--field", 1, "--state", state).refused("--column id", "--field 1");
+        Run.fed("id\n1\n", "dedup", "--column", "id", "-i", "--state", state).refused("without -i");
+
+        Path copy = Files.copy(state, directory.resolve("copy"));
+        Run.fed("id,qty\n7,1\n", "dedup", "--column", "qty", "--state", copy).refused("other options");
+        assertThat(Run.fed("qty;ID\n5;1\n5;2\n", "dedup", "--column", "ID", "--state", copy)
+                        .ok())
+                .isEqualTo("qty;ID\n5;2\n");
+    }
+
+    /** Version 1.0 saved this state from {@code dedup --column id -n 10}, with the keys a and b. */
+    @Test
+    void aStateOfVersion1OpensWholeAndKeepsTheOptionsThatItIsNextUsedWith() throws IOException {
+        Path state = Files.copy(Path.of("src/test/resources/dedup-1.0.state"), directory.resolve("state"));
+        assertThat(Run.fed("id\na\nc\nb\n", "dedup", "--column", "id", "--state", state)
+                        .ok())
+                .isEqualTo("id\nc\n");
+        Run.fed("a\n", "dedup", "--state", state).refused("--column id");
     }
 
     @Test

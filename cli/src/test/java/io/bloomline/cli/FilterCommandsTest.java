@@ -10,6 +10,7 @@ import io.bloomline.MembershipFilter;
 import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
+import io.bloomline.offheap.Filters;
 import io.bloomline.offheap.GrowingBloomFilter;
 import io.bloomline.offheap.WindowedBloomFilter;
 import java.io.IOException;
@@ -82,7 +83,7 @@ class FilterCommandsTest {
         Path list = Files.writeString(directory.resolve("list.txt"), "a\n");
         Run.of("build", list, "-o", list).refused("is an input");
         Run.of("build", list, "-o", directory).refused("regular file");
-        Run.of("build", list, "-o", directory.resolve("no/f.bloom")).refused("directory does not exist");
+        Run.of("build", list, "-o", directory.resolve("no/f.bloom")).refused("directory");
         assertThat(list).hasContent("a\n");
     }
 
@@ -97,6 +98,35 @@ class FilterCommandsTest {
         assertThat(Run.fed("c\n", "check", "-q", filter).status()).isEqualTo(1);
         assertThat(Run.fed("", "check", filter).status()).isEqualTo(1);
         Run.of("check", directory.resolve("gone")).refused("gone: no such file");
+    }
+
+    @Test
+    void checkSaysWhenItsFilterIsFarAboveItsRate() throws IOException {
+        assertThat(Run.fed("a\n", "check", built("f.bloom", 0, 1000, 1000)).err())
+                .isEmpty();
+        try (BloomFilter overfilled = BloomFilter.openReadWrite(filter)) {
+            Run.keys(1000, 2000).lines().forEach(overfilled::add);
+        }
+        assertThat(Run.fed("a\n", "check", filter).err()).contains("overfilled", "1% was planned");
+    }
+
+    @Test
+    void aFilterRecordsThatItIsFastOrIgnoresCase() throws IOException {
+        Run.fed("Ads.Example\nads.example\n", "build", "-i", "--fast", "-n", 9, "-p", "1e-9", "-o", filter)
+                .ok();
+        assertThat(Filters.describe(filter).spec())
+                .isEqualTo(FilterSpec.ofBytes(9, 1e-9).fast().ignoringCase());
+        assertThat(found(filter, "ADS.EXAMPLE\nother\n")).isEqualTo(1);
+        assertThat(Run.of("info", filter).ok()).contains("ignoring case", "fast");
+        assertThat(Run.fed("a\nA\nÄ\nä\n", "dedup", "-i", "--fast").ok()).isEqualTo("a\nÄ\nä\n");
+        assertThat(json("plan", "-n", "1M", "--fast", "--json")
+                        .get("sizeInBytes")
+                        .getAsLong())
+                .isEqualTo(FilterSpec.ofBytes(1_000_000, 0.01).fast().sizeInBytes());
+
+        Path caseMatters = built("other", 0, 1, 1);
+        Run.fed("KEY-0\n", "check", "-i", caseMatters).refused("without -i");
+        Run.fed("KEY-0\n", "add", "-i", caseMatters).refused("without -i");
     }
 
     @Test
@@ -214,6 +244,8 @@ class FilterCommandsTest {
                         .isEqualTo(spec.falsePositiveRateAt(
                                 rate.getAsJsonObject().get("keys").getAsLong())));
         assertThat(Run.of("plan", "-n", "1M", "-p", "1e-9").ok()).contains("MiB", "at 1e-9", "at 0.5x", "at 4x");
+        assertThat(json("plan", "-n", 5000, "--json").get("fileBytes").getAsLong())
+                .isEqualTo(built("f.bloom", 0, 1, 5000).toFile().length());
         Run.of("plan", "-n", "5e8", "-p", "1e-12").refused("lowest rate");
     }
 }

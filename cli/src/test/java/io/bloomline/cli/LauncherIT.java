@@ -2,6 +2,7 @@ package io.bloomline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ class LauncherIT {
     @BeforeEach
     void layOut() throws IOException {
         clone = directory.resolve("my clone");
-        for (String module : List.of("core", "offheap", "cli")) {
+        for (String module : List.of("core", "offheap", "interop", "cli")) {
             Files.createDirectories(clone.resolve(module + "/src/main"));
             Files.createFile(clone.resolve(module + "/pom.xml"));
         }
@@ -86,6 +87,34 @@ class LauncherIT {
         assertThat(clone.resolve("builds")).hasContent("built");
         Files.setLastModifiedTime(clone.resolve("cli/target/bloomline.jar"), FileTime.fromMillis(0));
         shell("JAVA_HOME= bloomline").ok();
+        assertThat(clone.resolve("builds")).hasContent("built\nbuilt");
+    }
+
+    @Test
+    void itRunsACopiedJarWithNoSourcesAndNoMaven() throws Exception {
+        script("mvn", "exit 1");
+        Run run = shell("""
+                mkdir alone && cp "$PROJECT/bloomline" alone
+                alone/bloomline --version; echo $?
+                cp "$PROJECT/cli/target/bloomline.jar" alone && printf 'a\\na\\n' | alone/bloomline dedup
+                """);
+        assertThat(run.ok()).isEqualTo("2\na\n");
+        assertThat(run.err()).contains("cannot find", "bloomline.jar").hasLineCount(1);
+    }
+
+    @Test
+    void itWorksWithTheFindOfBusyBox() throws Exception {
+        assumeTrue(shell("command -v busybox").status() == 0, "BusyBox is not installed");
+        script("find", "exec busybox find \"$@\"");
+        script("java", "case \"$*\" in --version) echo openjdk 25.0.1;; *vector*) echo on;; *) echo off;; esac");
+        Run run = shell("""
+                JAVA_HOME=
+                dd if=/dev/null of=huge bs=1048576 seek=9000 2>/dev/null; echo key >small
+                bloomline dedup small; bloomline dedup huge
+                touch -d 2001-01-01 "my clone/cli/target/bloomline.jar"; bloomline
+                """);
+        assertThat(run.ok().lines()).containsExactly("off", "on", "off");
+        assertThat(run.err()).isEmpty();
         assertThat(clone.resolve("builds")).hasContent("built\nbuilt");
     }
 

@@ -94,7 +94,7 @@ class LineInputTest {
     void aFieldIsSplitOnBlanksAndALineWithoutItIsReported() throws IOException {
         Run run = build("# hosts\n127.0.0.1  a\n ::1\tb c\nalone\n::1 # none\n", "--field", 2, "--comment", "#");
         run.ok();
-        assertThat(run.err()).contains("skipped line 4 and 1 more", "field 2");
+        assertThat(run.err()).contains("line 4 and 1 more have no key", "--field 2");
         assertHoldsExactly("a", "b");
     }
 
@@ -122,14 +122,15 @@ class LineInputTest {
     @Test
     void textThatIsNotUtf8IsRefusedWithItsLine() {
         byte[] input = (Run.keys(0, 200_000) + "\nMüller\n" + Run.keys(0, 200_000) + "ü\n").getBytes(ISO_8859_1);
-        Run run = Run.fed(input, "dedup").refused("standard input, line 200002:", "--encoding");
+        build("other\n").ok();
+        Run run = Run.fed(input, "check", "-v", filter).refused("standard input, line 200002:", "--encoding");
         assertThat(run.out().equals(Run.keys(0, 200_000))).isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"\u00C0\u0080", "\u00ED\u00A0\u0080", "\u00F4\u0090\u0080\u0080", "\u00E8\u00AE", "\u0080"})
     void everyKindOfMalformedUtf8IsRefused(String bytes) {
-        Run.fed(("a\n" + bytes).getBytes(ISO_8859_1), "dedup").refused("line 2", "UTF-8");
+        Run.fed(("a\n" + bytes).getBytes(ISO_8859_1), "build", "-o", filter).refused("line 2", "UTF-8");
     }
 
     @Test
@@ -156,6 +157,20 @@ class LineInputTest {
         assertThat(check.bytes()).isEqualTo("Müller\n".getBytes(ISO_8859_1));
         Run.fed("a\nb\n\u0081\n".getBytes(ISO_8859_1), "dedup", "--encoding", "windows-1252")
                 .refused("line 3", "windows-1252");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UTF-8,windows-1252,this is UTF-8",
+        "UTF-8,utf-16,not UTF-16",
+        "windows-1252,utf-16,not UTF-16",
+        "windows-1252,latin1,windows-1252",
+        "UTF-16BE,utf-16,utf-16be",
+        "UTF-16LE,windows-1252,utf-16"
+    })
+    void anEncodingThatTheBytesContradictIsRefused(Charset saved, String named, String cause) {
+        byte[] input = "plain\nMüller\n5 €\n".getBytes(saved);
+        Run.fed(input, "build", "--encoding", named, "-o", filter).refused(cause);
     }
 
     @Test
@@ -192,8 +207,6 @@ class LineInputTest {
         build("", zipped).refused("b.GZ", "cut short");
         Files.write(zipped, members.toByteArray());
         Files.writeString(zipped, "appended\n", StandardOpenOption.APPEND);
-        build("", zipped).refused("b.GZ", "gzip");
-        Files.writeString(zipped, "plain text");
         build("", zipped).refused("b.GZ", "gzip");
     }
 

@@ -50,9 +50,13 @@ class OptionsTest {
                 "dedup --window 10|unit",
                 "dedup --window 0s|window must be",
                 "dedup --field 0|from 1",
-                "dedup --field 1 --column a|not both",
+                "dedup --field 1 --column a|only one of",
                 "dedup --no-header|--column N",
                 "dedup --encoding klingon|known encoding",
+                "dedup --no-renew|needs --window",
+                "dedup --comment|needs a prefix",
+                "build -i --keys long -o f|text keys",
+                "build --column a --column b --keys long -o f|several parts",
                 "build|--output",
                 "chek|bloomline check"
             })
@@ -64,6 +68,13 @@ class OptionsTest {
     @ValueSource(strings = {"build", "check", "add", "dedup", "merge", "info", "plan", "simulate", "completion"})
     void everyCommandHasHelpWithExamples(String command) {
         assertThat(Run.of(command, "--help").ok()).containsPattern("(?s)Examples:.*bloomline " + command);
+    }
+
+    @Test
+    void twoDashesCanStartAComment() {
+        String sql = "-- title\na -- note\na\n";
+        assertThat(Run.fed(sql, "dedup", "--comment", "--", "--field", 1).ok()).isEqualTo("a -- note\n");
+        assertThat(Run.fed(sql, "dedup", "--comment=--", "--", "-").ok()).isEqualTo("a -- note\n");
     }
 
     @Test

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -33,11 +36,20 @@ class ProcessIT {
     }
 
     private Process start(Object... args) throws IOException {
+        return start(command(args));
+    }
+
+    private ProcessBuilder command(Object... args) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(List.of(java, "-Xmx16m", "-jar", "target/bloomline.jar"));
+        List<String> command =
+                new ArrayList<>(List.of(java, "-Xmx16m", "-XX:TieredStopAtLevel=1", "-jar", "target/bloomline.jar"));
         command.addAll(List.of(Run.strings(args)));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("TMPDIR", directory.toString());
+        return builder;
+    }
+
+    private Process start(ProcessBuilder builder) throws IOException {
         Process process = builder.start();
         started.add(process);
         return process;
@@ -103,19 +115,21 @@ class ProcessIT {
         Process dedup = start("dedup", "--column", "id", "--state", state);
         assertThat(answer(dedup, "id,n\n")).isEqualTo("id,n");
         assertThat(answer(dedup, "a,1\n")).isEqualTo("a,1");
-        Run.of("dedup", "--state", state).refused("another command");
+        Run.of("dedup", "--column", "id", "--state", state).refused("another command");
         assertThat(answer(dedup, "a,2\nb,3\n")).isEqualTo("b,3");
 
         dedup.toHandle().destroy();
         assertEndsQuietly(dedup, 143);
-        assertThat(Run.fed("a\nb\nc\n", "dedup", "--state", state).ok()).isEqualTo("c\n");
+        assertThat(Run.fed("id\na\nb\nc\n", "dedup", "--column", "id", "--state", state)
+                        .ok())
+                .isEqualTo("id\nc\n");
     }
 
     @Test
-    void aSignalDuringABlockedWriteLosesNoLine() throws Exception {
+    void aSignalLeavesTheStateOfARunOnFilesAsItWas() throws Exception {
         Path state = directory.resolve("state");
         Path input = Files.writeString(directory.resolve("in.txt"), Run.keys(0, 100_000));
-        Process dedup = start("dedup", input, "--state", state);
+        Process dedup = start(command("dedup", "--state", state).redirectInput(input.toFile()));
         BufferedReader output = dedup.inputReader(UTF_8);
         for (int i = 0; i < 40_000; i++) {
             assertThat(output.readLine()).isEqualTo("key-" + i);
@@ -123,10 +137,102 @@ class ProcessIT {
 
         dedup.toHandle().destroy();
         assertEndsQuietly(dedup, 143);
-        long written = 40_000 + output.lines().count();
-        String rest = Run.of("dedup", input, "--state", state).ok();
-        int resumedAt = 100_000 - (int) rest.lines().count();
-        assertThat(resumedAt).isPositive().isLessThan((int) written);
-        assertThat(rest.equals(Run.keys(resumedAt, 100_000))).isTrue();
+        assertThat(Run.of("dedup", input, "--state", state).ok().equals(Run.keys(0, 100_000)))
+                .isTrue();
+    }
+
+    @Test
+    void aLivePipeSavesItsStateEveryFewSecondsAndAKillRepeatsNothing() throws Exception {
+        Path state = directory.resolve("state");
+        Process dedup = start("dedup", "--window", "1h", "--state", state);
+        assertThat(answer(dedup, "a\n")).isEqualTo("a");
+        while (Run.fed("a\n", "check", "-q", state).status() != 0) {
+            Thread.sleep(200);
+        }
+        assertThat(answer(dedup, "b\n")).isEqualTo("b");
+        // By the time that this line is answered, the one before it has been committed.
+        assertThat(answer(dedup, "last\n")).isEqualTo("last");
+        dedup.destroyForcibly().waitFor();
+        assertThat(Run.fed("a\nb\nc\n", "dedup", "--state", state).ok()).isEqualTo("c\n");
+    }
+
+    @Test
+    void afterKillsAndARerunEveryLineIsThereOnce() throws Exception {
+        Path state = directory.resolve("state");
+        Path out = directory.resolve("out.txt");
+        Run.fed(Run.keys(0, 1000), "dedup", "--state", state, "-o", out).ok();
+        String lines = Run.keys(0, 500_000);
+        Path input = Files.writeString(directory.resolve("in.txt"), lines);
+        Object[] dedup = {"dedup", input, "--state", state, "-o", out};
+        for (long length : new long[] {lines.length() / 4, lines.length()}) {
+            Process run = start(dedup);
+            while (Files.size(out) < length && run.isAlive()) {
+                Thread.sleep(1);
+            }
+            run.destroyForcibly().waitFor();
+        }
+        Run.of(dedup).ok();
+        assertThat(Files.readString(out).equals(lines)).isTrue();
+    }
+
+    @Test
+    void aCommandRefusesToReadItsOwnOutput() throws Exception {
+        Path filter = directory.resolve("f.bloom");
+        File data = Files.writeString(directory.resolve("data"), "a\n").toFile();
+        Run.of("build", data, "-o", filter).ok();
+        List<ProcessBuilder> commands = List.of(
+                command("check", filter, data).redirectOutput(Redirect.appendTo(data)),
+                command("dedup").redirectInput(data).redirectOutput(Redirect.appendTo(data)),
+                command("build", "-o", data).redirectInput(data),
+                command("check", filter, data).redirectOutput(Redirect.appendTo(filter.toFile())));
+        for (ProcessBuilder command : commands) {
+            Process process = start(command);
+            assertThat(process.errorReader(UTF_8).readLine()).contains("also the output");
+            assertThat(process.waitFor()).isEqualTo(2);
+        }
+        assertThat(data).hasContent("a");
+        Run.of("check", filter, data).ok();
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    void racingAddsTakeTurnsAndTheLaterIsRefusedIfItWouldOverfill() throws Exception {
+        Path filter = directory.resolve("f.bloom");
+        Run.of("build", "-n", 100_000, "-o", filter).ok();
+        List<Process> adds = List.of(start("add", filter), start("add", filter));
+        try (UpdateLock busy = UpdateLock.takeOrRefuse(filter)) {
+            for (int i = 0; i < 2; i++) {
+                send(adds.get(i), Run.keys(90_000 * i, 90_000 * (i + 1)));
+            }
+            for (Process add : adds) {
+                add.getOutputStream().close();
+            }
+            assertThat(adds.get(0).waitFor(1, TimeUnit.SECONDS)).isFalse();
+        }
+        assertThat(List.of(adds.get(0).waitFor(), adds.get(1).waitFor())).containsExactlyInAnyOrder(0, 2);
+        assertThat(Run.of("info", filter).ok()).doesNotContain("over capacity");
+    }
+
+    @Test
+    void checkStopsWhenAnotherFilterIsCopiedOverItsOwn() throws Exception {
+        Path filter = directory.resolve("f.bloom");
+        Path other = directory.resolve("other.bloom");
+        Run.fed("a\n", "build", "-n", 1000, "-o", filter).ok();
+        Run.fed("a\n", "build", "-n", 9000, "-o", other).ok();
+        Process check = start("check", filter);
+        assertThat(answer(check, "a\n")).isEqualTo("a");
+        Files.write(filter, Files.readAllBytes(other));
+        send(check, "a\n");
+        check.getOutputStream().close();
+        assertThat(check.waitFor()).isEqualTo(2);
+        assertThat(check.errorReader(UTF_8).readLine()).contains("overwritten");
+    }
+
+    @Test
+    void thePackagedJarReadsZstdWithNoWarning() throws Exception {
+        Path packed = Files.write(directory.resolve("in"), Run.compressed("zstd", "a\na\n".getBytes(UTF_8)));
+        Process dedup = start("dedup", packed);
+        assertThat(dedup.getInputStream()).hasContent("a");
+        assertEndsQuietly(dedup, 0);
     }
 }

@@ -8,11 +8,13 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /** One command, run in this JVM. */
 record Run(int status, byte[] bytes, String err) {
@@ -52,6 +54,15 @@ record Run(int status, byte[] bytes, String err) {
                 return super.read(target, offset, Math.min(length, bytesPerRead));
             }
         };
+    }
+
+    /** @param format gz, zstd, xz or bzip2 */
+    static byte[] compressed(String format, byte[] plain) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new CompressorStreamFactory().createCompressorOutputStream(format, packed)) {
+            out.write(plain);
+        }
+        return packed.toByteArray();
     }
 
     /** Asserts that the filter has the bits which the Java API sets for these keys, and no others. */

@@ -1,17 +1,29 @@
 package io.bloomline.cli.input;
 
-import io.bloomline.FilterSpec;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Consecutive records of one input, with a key for each. Blocks are reused, and one thread holds one at a time. */
+/**
+ * Consecutive records of one input, and their keys. A record is a line or a CSV row. It has one key, or none, or two
+ * spellings of one. Blocks are reused, and one thread holds one at a time.
+ */
 public final class Block {
-    private final KeyRun keys;
+    private static final int FIRST_CAPACITY = 1024;
+
+    private final KeyRun keys = new KeyRun();
+    final KeyMaker keyMaker;
     final Chunk chunk = new Chunk();
 
-    /** Each record's start and end in the chunk, its line end included. */
-    private int[] bounds = new int[2048];
+    private int records;
+
+    /** Where each record starts in the chunk, and where it ends, after its line end. */
+    private int[] starts = new int[FIRST_CAPACITY];
+
+    private int[] ends = new int[FIRST_CAPACITY];
+
+    /** Record {@code i} has the keys from {@code firstKeys[i]} up to {@code firstKeys[i + 1]}. */
+    private int[] firstKeys = new int[FIRST_CAPACITY + 1];
 
     long sequence;
     long lines;
@@ -24,45 +36,68 @@ public final class Block {
     @Nullable
     IOException failure;
 
-    Block(FilterSpec spec) {
-        keys = new KeyRun(spec);
+    Block(KeyCoder coder, Syntax syntax) {
+        keyMaker = new KeyMaker(keys, coder, syntax);
     }
 
     public KeyRun keys() {
         return keys;
     }
 
-    /** The CSV header row, if it stood just before this block's records. */
+    /** The CSV header row, in the block that comes before the table's records and has none itself. */
     public byte @Nullable [] header() {
         return header;
     }
 
-    /** The records' UTF-8 text. */
+    /** The records' text, as it was read. */
     public byte[] text() {
         return chunk.bytes;
     }
 
-    /** Moves the records whose key has this answer to the start of {@link #text()}, and returns their length. */
-    public int gather(boolean answer) {
+    /** The number of records that the filter had, or that it lacked. A record with no key is never found. */
+    public int count(boolean found) {
+        int count = 0;
+        for (int i = 0; i < records; i++) {
+            count += isFound(i) == found ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Moves the records that {@link #count} counts to the start of {@link #text()}, and returns their length. */
+    public int gather(boolean found) {
         byte[] text = chunk.bytes;
-        boolean[] answers = keys.answers();
         int length = 0;
-        for (int i = 0, count = keys.size(); i < count; i++) {
-            if (answers[i] == answer) {
-                int start = bounds[2 * i];
-                while (i + 1 < count && answers[i + 1] == answer && bounds[2 * i + 2] == bounds[2 * i + 1]) {
+        for (int i = 0; i < records; i++) {
+            if (isFound(i) == found) {
+                int start = starts[i];
+                while (i + 1 < records && starts[i + 1] == ends[i] && isFound(i + 1) == found) {
                     i++;
                 }
-                int run = bounds[2 * i + 1] - start;
-                System.arraycopy(text, start, text, length, run);
-                length += run;
+                System.arraycopy(text, start, text, length, ends[i] - start);
+                length += ends[i] - start;
             }
         }
         return length;
     }
 
+    private boolean isFound(int record) {
+        int first = firstKeys[record];
+        int last = firstKeys[record + 1] - 1;
+        return first <= last && keys.found()[first] | keys.found()[last];
+    }
+
+    /** Whether it has nothing that could be printed. */
+    public boolean isEmpty() {
+        return records == 0 && header == null;
+    }
+
+    int records() {
+        return records;
+    }
+
     void clear() {
         keys.clear();
+        records = 0;
         chunk.length = 0;
         lines = 0;
         keyless = 0;
@@ -71,19 +106,18 @@ public final class Block {
         failure = null;
     }
 
-    /** Places the record of the key that was appended last. */
-    void placeRecord(int start, int end) {
-        int at = 2 * keys.size() - 2;
-        if (at == bounds.length) {
-            bounds = Arrays.copyOf(bounds, 2 * at);
+    /** Adds a record, whose keys are those appended since the record before it. */
+    void endRecord(int start, int end, long line) {
+        if (records == starts.length) {
+            starts = Arrays.copyOf(starts, 2 * records);
+            ends = Arrays.copyOf(ends, 2 * records);
+            firstKeys = Arrays.copyOf(firstKeys, 2 * records + 1);
         }
-        bounds[at] = start;
-        bounds[at + 1] = end;
-    }
-
-    void skipKeyless(long line) {
-        if (keyless++ == 0) {
+        if (firstKeys[records] == keys.size() && keyless++ == 0) {
             firstKeylessLine = line;
         }
+        starts[records] = start;
+        ends[records] = end;
+        firstKeys[++records] = keys.size();
     }
 }

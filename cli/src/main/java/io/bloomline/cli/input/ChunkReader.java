@@ -15,6 +15,7 @@ final class ChunkReader {
 
     private final InputStream in;
     private final boolean crEndsLine;
+    private final boolean encodingNamed;
     private final Chunk unfinished = new Chunk();
     private boolean hadLine;
     private boolean ended;
@@ -22,6 +23,7 @@ final class ChunkReader {
     ChunkReader(InputStream in, Syntax syntax) {
         this.in = in;
         crEndsLine = syntax.crEndsLine();
+        encodingNamed = syntax.encoding() != null;
     }
 
     static BadLine tooLong(long line) {
@@ -42,6 +44,9 @@ final class ChunkReader {
             int count = in.read(chunk.bytes, chunk.length, READ_BYTES);
             ended = count < 0;
             chunk.length += Math.max(0, count);
+            if (!hadLine && !encodingNamed) {
+                refuseBinary(chunk, searched);
+            }
             int cut = endOfLastLine(chunk, searched);
             if (cut > 0) {
                 unfinished.append(chunk.bytes, cut, chunk.length - cut);
@@ -68,6 +73,20 @@ final class ChunkReader {
             }
         }
         return 0;
+    }
+
+    /** UTF-16 has a BOM, or a NUL in or just after its first line end. Archives and the like have one in their header. */
+    private static void refuseBinary(Chunk start, int from) throws BadLine {
+        byte[] bytes = start.bytes;
+        int end = Math.min(start.length, Text.indexOf(bytes, from, start.length, '\n') + 2);
+        boolean utf16Bom = start.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[0] ^ bytes[1]) == 1;
+        if (utf16Bom || Text.indexOf(bytes, from, end, 0) < end) {
+            throw new BadLine(
+                    1,
+                    "this is not UTF-8 text. For UTF-16, give --encoding utf-16. An archive, a spreadsheet or another"
+                            + " binary file must first be unpacked or exported as text. For text that holds NUL bytes,"
+                            + " give --encoding utf-8");
+        }
     }
 
     private static void refuseCrLineEnds(Chunk wholeInput) throws BadLine {

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a key from one column of each CSV row. Quotes span lines, so all of the parsing is done in order. */
+/** Reads a key from some columns of each CSV row. Quotes span lines, so all of the parsing is done in order. */
 final class ColumnReader implements BlockReader {
     /** The width of a table whose rows may have any. */
     private static final int NO_HEADER = Integer.MAX_VALUE;
@@ -16,7 +16,8 @@ final class ColumnReader implements BlockReader {
     private final CsvRows rows;
     private final Syntax syntax;
     private final Consumer<String> notices;
-    private final int column;
+    private final int[] columns;
+    private final String[] cells;
     private final int width;
     private @Nullable Row unsentHeader;
     private @Nullable Row lastKeyed;
@@ -27,7 +28,8 @@ final class ColumnReader implements BlockReader {
         this.lines = lines;
         this.syntax = syntax;
         rows = new CsvRows(lines, table.delimiter(), syntax);
-        column = table.column();
+        columns = table.columns().stream().mapToInt(Integer::intValue).toArray();
+        cells = new String[columns.length];
         unsentHeader = table.header();
         width = unsentHeader == null ? NO_HEADER : unsentHeader.cells().size();
     }
@@ -35,7 +37,7 @@ final class ColumnReader implements BlockReader {
     @Override
     public boolean read(Block block) throws IOException {
         if (unsentHeader != null) {
-            block.header = unsentHeader.text().getBytes(StandardCharsets.UTF_8);
+            block.header = bytesOf(unsentHeader);
             unsentHeader = null;
             return true;
         }
@@ -68,18 +70,24 @@ final class ColumnReader implements BlockReader {
             throw new BadLine(
                     row.line(),
                     "the row has " + row.cells().size() + " cells where the header has " + width
-                            + ": a cell that holds the delimiter needs quotes");
+                            + ": a cell that holds the delimiter needs quotes"
+                            + (syntax.header() ? ", and --header needs the header to be the first row" : ""));
         }
-        String cell = column < row.cells().size() ? row.cells().get(column) : "";
-        byte[] key = (syntax.trims() ? Text.trim(cell) : cell).getBytes(StandardCharsets.UTF_8);
-        if (key.length > 0) {
+        if (row.isBlank()) {
+            return;
+        }
+        for (int i = 0; i < columns.length; i++) {
+            cells[i] = columns[i] < row.cells().size() ? row.cells().get(columns[i]) : "";
+        }
+        if (block.keyMaker.appendParts(cells, syntax.trims(), lines.allClean(), row.line())) {
             lastKeyed = row;
-            block.keys().append(key, 0, key.length, row.line());
-            byte[] text = row.text().getBytes(StandardCharsets.UTF_8);
-            block.chunk.append(text, 0, text.length);
-            block.placeRecord(block.chunk.length - text.length, block.chunk.length);
-        } else if (row.filled() > 0) {
-            block.skipKeyless(row.line());
         }
+        byte[] text = bytesOf(row);
+        block.chunk.append(text, 0, text.length);
+        block.endRecord(block.chunk.length - text.length, block.chunk.length, row.line());
+    }
+
+    private byte[] bytesOf(Row row) {
+        return lines.allClean() ? row.text().getBytes(StandardCharsets.UTF_8) : Text.encodeWithStrays(row.text());
     }
 }

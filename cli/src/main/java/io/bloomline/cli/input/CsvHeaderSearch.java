@@ -4,28 +4,28 @@ import io.bloomline.cli.input.CsvLines.Line;
 import io.bloomline.cli.input.CsvRows.Row;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the delimiter, the header row and the key's column in an input's first lines. */
+/** Finds the delimiter, the header row and the key's columns in an input's first lines. */
 final class CsvHeaderSearch {
     private static final int MAX_LINES = 100;
     private static final String DELIMITERS = ",;\t";
 
     private final CsvLines source;
     private final Syntax syntax;
-    private final Consumer<String> notices;
+    private final boolean namedTsv;
     private final List<Line> lines = new ArrayList<>();
     private final List<CsvSample> samples = new ArrayList<>();
     private long sampledChars;
     private boolean complete;
 
-    CsvHeaderSearch(CsvLines source, Syntax syntax, Consumer<String> notices) {
+    CsvHeaderSearch(CsvLines source, Syntax syntax, boolean namedTsv) {
         this.source = source;
         this.syntax = syntax;
-        this.notices = notices;
+        this.namedTsv = namedTsv;
     }
 
     /**
@@ -34,20 +34,24 @@ final class CsvHeaderSearch {
      * @param live whether to decide from the lines that have arrived, rather than wait for more
      */
     @Nullable
-    Table find(String column, boolean live) throws IOException {
-        String name = Text.trim(column);
-        int number = name.matches("\\d{1,9}") ? Integer.parseInt(name) : 0;
+    Table find(boolean live) throws IOException {
+        List<String> columns = syntax.columns();
+        String name = columns.stream()
+                .filter(column -> numberOf(column) == 0)
+                .findFirst()
+                .orElse(null);
         Table table = null;
         while (table == null && !complete) {
             sampleMore(live);
-            table = number > 0 ? byNumber(number, name) : byName(name);
+            table = name == null ? byNumber() : byName(name);
         }
         if (table == null) {
             if (lines.size() < MAX_LINES && lines.stream().allMatch(this::hasNoText)) {
                 return null;
             }
-            throw new IOException("there is no column " + Text.quote(name) + ": "
-                    + likeliest().listColumns());
+            throw noColumn(
+                    name != null ? name : Collections.max(columns, Comparator.comparing(CsvHeaderSearch::numberOf)),
+                    likeliest());
         }
         Row header = table.header();
         source.putBack(lines.subList(header == null ? 0 : (int) header.lastLine(), lines.size()));
@@ -57,6 +61,18 @@ final class CsvHeaderSearch {
     String listColumns() throws IOException {
         sampleMore(false);
         return likeliest().listColumns();
+    }
+
+    /** Zero for a name. */
+    private static int numberOf(String column) {
+        return column.matches("\\d{1,9}") ? Integer.parseInt(column) : 0;
+    }
+
+    private IOException noColumn(String column, CsvSample sample) {
+        return new IOException("there is no column " + Text.quote(column) + ": " + sample.listColumns()
+                + (source.allClean()
+                        ? ""
+                        : ". The file is not UTF-8: name its encoding, as in --encoding windows-1252"));
     }
 
     private boolean hasNoText(Line line) {
@@ -79,6 +95,9 @@ final class CsvHeaderSearch {
         for (char delimiter : (given == null ? DELIMITERS : given.toString()).toCharArray()) {
             samples.add(CsvSample.of(lines, delimiter, syntax));
         }
+        if (namedTsv && samples.stream().anyMatch(sample -> sample.delimiter() == '\t' && sample.agreement() > 0)) {
+            samples.removeIf(sample -> sample.delimiter() != '\t');
+        }
     }
 
     private CsvSample likeliest() {
@@ -90,7 +109,7 @@ final class CsvHeaderSearch {
 
     private @Nullable Table byName(String name) throws IOException {
         Row header = null;
-        char delimiter = ',';
+        CsvSample chosen = samples.get(0);
         for (CsvSample sample : samples) {
             for (Row row : sample.rows()) {
                 boolean better = header == null
@@ -102,58 +121,81 @@ final class CsvHeaderSearch {
                         && !isTitle(row, name)
                         && !sample.isData(row)) {
                     header = row;
-                    delimiter = sample.delimiter();
+                    chosen = sample;
                 }
             }
         }
-        return header == null ? null : named(delimiter, header, name);
+        if (header == null) {
+            return null;
+        }
+        List<Integer> indexes = new ArrayList<>();
+        for (String column : syntax.columns()) {
+            int index = indexOf(column, header, header.cells().size());
+            if (index < 0) {
+                throw noColumn(column, chosen);
+            }
+            indexes.add(index);
+        }
+        return new Table(chosen.delimiter(), header, indexes);
     }
 
     private boolean isTitle(Row row, String name) {
         return samples.stream().anyMatch(sample -> sample.isTitle(row, name));
     }
 
-    private static @Nullable Table named(char delimiter, Row header, String name) throws BadLine {
-        List<Integer> matches = CsvSample.cellsNamed(header, name);
+    /** Returns -1 if there is no such column. A number beyond the table's width is a name, such as a year. */
+    private static int indexOf(String column, Row header, int width) throws BadLine {
+        int number = numberOf(column);
+        if (number > 0 && number <= width) {
+            return number - 1;
+        }
+        List<Integer> matches = CsvSample.cellsNamed(header, column);
         if (matches.size() > 1) {
             throw new BadLine(
                     header.line(),
                     "columns " + (matches.get(0) + 1) + " and " + (matches.get(1) + 1) + " are both named "
-                            + Text.quote(name) + ": give --column a number");
+                            + Text.quote(column) + ": give --column a number");
         }
-        return matches.isEmpty() ? null : new Table(delimiter, header, matches.get(0));
+        return matches.isEmpty() ? -1 : matches.get(0);
     }
 
-    private @Nullable Table byNumber(int number, String name) throws BadLine {
+    private @Nullable Table byNumber() throws BadLine {
         CsvSample sample = likeliest();
         if (sample.rows().isEmpty()) {
             return null;
         }
-        Row first = sample.firstOfTable();
-        if (number > Math.max(first.cells().size(), sample.width())) {
-            return named(sample.delimiter(), first, name);
+        Row first = sample.rows().get(0);
+        int width = Math.max(first.cells().size(), sample.width());
+        boolean isHeader = syntax.header();
+        List<Integer> indexes = new ArrayList<>();
+        for (String column : syntax.columns()) {
+            indexes.add(indexOf(column, first, width));
+            isHeader |= numberOf(column) > width;
         }
-        Boolean given = syntax.header();
-        boolean isHeader = given != null ? given : !CsvSample.holdsValue(first);
-        boolean belowTitle = first != sample.rows().get(0);
-        String line = first.mention();
-        if (isHeader && given == null) {
-            notices.accept(line + ", is taken as the header: give --no-header if it is data, or --header to confirm");
-        } else if (isHeader && belowTitle && CsvSample.holdsValue(first)) {
-            notices.accept(
-                    line + ", is taken as the header, and all above it as a title: give --no-header to keep them");
+        if (indexes.contains(-1)) {
+            return null;
         }
-        if (samples.size() > 1 && sample.agreement() > 0 && (hasRival(sample) || belowTitle && !isHeader)) {
-            String delimiter = sample.delimiter() == '\t' ? "tabs" : "'" + sample.delimiter() + "'";
-            notices.accept(line + ", is split at " + delimiter + ": give --delimiter to change or confirm that");
-        }
-        return new Table(sample.delimiter(), isHeader ? first : null, number - 1);
+        requireSureDelimiter(sample, first, Collections.max(indexes));
+        return new Table(sample.delimiter(), isHeader ? first : null, indexes);
     }
 
-    private boolean hasRival(CsvSample chosen) {
-        return samples.stream().anyMatch(sample -> sample != chosen && sample.agreement() == chosen.agreement());
+    /** With no column name to tell the delimiter by, a wrong guess would give wrong keys. */
+    private void requireSureDelimiter(CsvSample chosen, Row first, int lastIndex) throws BadLine {
+        if (samples.size() == 1 || chosen.agreement() == 0) {
+            return;
+        }
+        boolean hasRival = samples.stream()
+                .anyMatch(other ->
+                        other != chosen && other.agreement() == chosen.agreement() && other.width() > lastIndex);
+        boolean mayBeOneColumn = lastIndex == 0 && first.cells().size() == 1 && chosen.delimiter() != ',';
+        if (hasRival || mayBeOneColumn) {
+            throw new BadLine(
+                    first.line(),
+                    "the rows can be split at " + Text.nameOf(chosen.delimiter())
+                            + ", but that may not be the delimiter: name it with --delimiter");
+        }
     }
 
-    /** The column counts from 0. */
-    record Table(char delimiter, @Nullable Row header, int column) {}
+    /** The key's columns count from 0. */
+    record Table(char delimiter, @Nullable Row header, List<Integer> columns) {}
 }

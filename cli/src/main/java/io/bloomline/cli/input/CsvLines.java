@@ -2,7 +2,6 @@ package io.bloomline.cli.input;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,7 @@ final class CsvLines implements CsvRows.Source {
     private final ArrayDeque<Line> putBack = new ArrayDeque<>();
     private LineCursor cursor;
     private long earlierLines;
+    private boolean allClean = true;
 
     CsvLines(InputStream in, Syntax syntax) {
         this.chunks = new ChunkReader(in, syntax);
@@ -25,6 +25,11 @@ final class CsvLines implements CsvRows.Source {
     /** Whether {@link #next()} would return without reading. */
     boolean isReady() {
         return !putBack.isEmpty() || cursor.hasNext();
+    }
+
+    /** Whether no line so far has had a NUL or a stray byte. */
+    boolean allClean() {
+        return allClean;
     }
 
     void putBack(List<Line> lines) {
@@ -49,9 +54,9 @@ final class CsvLines implements CsvRows.Source {
         } catch (BadLine e) {
             throw e.after(earlierLines);
         }
-        String text = new String(chunk.bytes, cursor.start, cursor.textEnd - cursor.start, StandardCharsets.UTF_8);
+        allClean &= cursor.isClean;
         String end = cursor.end - cursor.textEnd == 2 ? "\r\n" : chunk.bytes[cursor.textEnd] == '\r' ? "\r" : "\n";
-        return new Line(earlierLines + cursor.number, text, end);
+        return new Line(earlierLines + cursor.number, cursor.text(), end);
     }
 
     record Line(long number, String text, String end) {}

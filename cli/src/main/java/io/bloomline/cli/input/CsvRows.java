@@ -38,7 +38,7 @@ final class CsvRows {
                 .iterator();
     }
 
-    /** Returns null at the end. A comment is a row with no text in it. */
+    /** Returns null at the end. A comment is a row with no text. */
     @Nullable
     Row next() throws IOException {
         rowText.setLength(0);
@@ -75,6 +75,7 @@ final class CsvRows {
         rowText.append(line.text()).append(line.end());
         String comment = syntax.comment();
         if (startsRow && comment != null && Text.trim(line.text()).startsWith(comment)) {
+            rowText.setLength(0);
             return "\n";
         }
         // A key with a line break in it is the same key after the file has been saved on another system.
@@ -117,6 +118,11 @@ final class CsvRows {
         /** How a message names it. */
         String mention() {
             return "line " + line + ", " + Text.quote(Text.trim(text));
+        }
+
+        /** Whether it is a blank line or a comment, and so no part of the table. A row of empty cells is part of it. */
+        boolean isBlank() {
+            return cells.size() == 1 && Text.trim(text).isEmpty();
         }
 
         /** The number of cells from this index on that are not blank. */

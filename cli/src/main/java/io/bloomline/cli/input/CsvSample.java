@@ -61,7 +61,7 @@ record CsvSample(char delimiter, List<Row> rows) {
     }
 
     /** The first row that is no title. There must be rows. */
-    Row firstOfTable() {
+    private Row firstOfTable() {
         int width = width();
         int usuallyFilled = rows.stream().map(Row::filled).sorted().toList().get(rows.size() / 2);
         for (int i = 0; i < rows.size(); i++) {
@@ -119,7 +119,7 @@ record CsvSample(char delimiter, List<Row> rows) {
         return runsOn && !valuesStart;
     }
 
-    static boolean holdsValue(Row row) {
+    private static boolean holdsValue(Row row) {
         return row.cells().stream()
                 .anyMatch(cell -> VALUE.matcher(Text.trim(cell)).find());
     }

@@ -4,78 +4,80 @@ import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A file to read, or {@code -} for standard input. */
-record InputFile(Path path) {
-    static final Path STANDARD_INPUT = Path.of("-");
+/** A file to read, or standard input. */
+public final class InputFile {
+    private final String name;
+    private final @Nullable Path path;
+    private final @Nullable InputStream borrowed;
 
-    String name() {
-        return path.equals(STANDARD_INPUT) ? "standard input" : path.toString();
+    private InputFile(String name, @Nullable Path path, @Nullable InputStream borrowed) {
+        this.name = name;
+        this.path = path;
+        this.borrowed = borrowed;
     }
 
-    boolean isCsv() {
-        return hasSuffix(".csv") || hasSuffix(".csv.gz");
-    }
-
-    /** Whether it has a size, and so an end. */
-    boolean isRegular() {
-        return !path.equals(STANDARD_INPUT) && Files.isRegularFile(path);
-    }
-
-    private boolean hasSuffix(String suffix) {
-        return path.toString().toLowerCase(Locale.ROOT).endsWith(suffix);
-    }
-
-    void requireReadable() throws IOException {
-        if (!path.equals(STANDARD_INPUT)) {
-            path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
-            if (Files.isDirectory(path)) {
-                throw new FileSystemException(name(), null, "is a directory");
-            }
+    /** Checks the file, so that a mistyped name fails before any work is done. */
+    public static InputFile at(Path path) throws IOException {
+        path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
+        if (Files.isDirectory(path)) {
+            throw new FileSystemException(path.toString(), null, "is a directory");
         }
+        return new InputFile(path.toString(), path, null);
     }
 
-    /** Opens it as UTF-8, and counts the bytes that are read from the file itself. */
-    InputStream open(InputStream standardInput, @Nullable Charset encoding, AtomicLong bytesRead) throws IOException {
-        boolean borrowed = path.equals(STANDARD_INPUT);
-        InputStream in = new FilterInputStream(borrowed ? standardInput : new FileInputStream(path.toFile())) {
+    /** @param path leads to whatever the stream reads, or is null if nothing does */
+    public static InputFile standard(InputStream in, @Nullable Path path) {
+        return new InputFile("standard input", path, in);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean isStandard() {
+        return borrowed != null;
+    }
+
+    /** The path of the regular file that is read, or null for a pipe or a device, which cannot be read again. */
+    public @Nullable Path regularFile() {
+        return path != null && Files.isRegularFile(path) ? path : null;
+    }
+
+    /** Whether its name has this extension, before any of a compressed file. */
+    boolean hasExtension(String extension) {
+        return name.toLowerCase(Locale.ROOT).matches("(?s).*\\." + extension + "(\\.(gz|zst|xz|bz2))?");
+    }
+
+    /** Opens it, and reports the bytes that are read. Closing the result leaves standard input open. */
+    public InputStream open(LongConsumer bytesRead) throws IOException {
+        return new FilterInputStream(borrowed != null ? borrowed : new FileInputStream(name)) {
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
                 int count = super.read(target, offset, length);
-                bytesRead.addAndGet(Math.max(0, count));
+                bytesRead.accept(Math.max(0, count));
                 return count;
             }
 
             @Override
             public void close() throws IOException {
-                if (!borrowed) {
+                if (borrowed == null) {
                     super.close();
                 }
             }
         };
-        try {
-            InputStream plain = hasSuffix(".gz") ? new Unzipper(in) : in;
-            return encoding == null || encoding.equals(StandardCharsets.UTF_8)
-                    ? plain
-                    : new Transcoder(plain, encoding);
-        } catch (IOException e) {
-            in.close();
-            throw e;
-        }
     }
 
     /** A failure to read this input, as the user is told of it. */
-    IOException explain(IOException failure) {
-        String place = failure instanceof BadLine bad ? name() + ", line " + bad.line : name();
+    public IOException explain(IOException failure) {
+        String place = failure instanceof BadLine bad ? name + ", line " + bad.line : name;
         return new IOException(place + ": " + failure.getMessage(), failure);
     }
 }

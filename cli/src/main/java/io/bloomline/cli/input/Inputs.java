@@ -1,51 +1,61 @@
 package io.bloomline.cli.input;
 
-import io.bloomline.FilterSpec;
 import io.bloomline.cli.input.CsvHeaderSearch.Table;
+import io.bloomline.cli.input.Syntax.Purpose;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A command's inputs, which are read once, one after another. */
 public final class Inputs {
     /** One in each thread's hands, and enough waiting that a thread which is held up does not stop the rest. */
-    private static final int BLOCKS = 3 * Workers.COUNT;
+    private static final int BLOCKS = 3 * Pipeline.THREADS;
 
-    private final List<InputFile> files = new ArrayList<>();
+    private final List<InputFile> files;
     private final Syntax syntax;
-    private final InputStream standardInput;
     private final Consumer<String> notices;
     private final long totalBytes;
     private final AtomicLong bytesRead = new AtomicLong();
     private final AtomicLong keysRead = new AtomicLong();
+    private final AtomicLong keylessRead = new AtomicLong();
 
-    /** Checks every file, so that a mistyped name fails before any work is done. No paths means standard input. */
-    public Inputs(List<Path> paths, Syntax syntax, InputStream standardInput, Consumer<String> notices)
-            throws IOException {
+    public Inputs(List<InputFile> files, Syntax syntax, Consumer<String> notices) throws IOException {
+        this.files = files;
         this.syntax = syntax;
-        this.standardInput = standardInput;
         this.notices = notices;
         long total = 0;
-        for (Path path : paths.isEmpty() ? List.of(InputFile.STANDARD_INPUT) : paths) {
-            InputFile file = new InputFile(path);
-            file.requireReadable();
-            if (file.isCsv() && syntax.column() == null) {
+        for (InputFile file : files) {
+            if (file.hasExtension("csv") && syntax.columns().isEmpty() && syntax.delimiter() == null) {
                 throw needsColumn(file);
             }
-            total = total >= 0 && file.isRegular() ? total + Files.size(path) : -1;
-            files.add(file);
+            Path regular = file.regularFile();
+            total = total >= 0 && regular != null ? total + Files.size(regular) : -1;
         }
         totalBytes = total;
     }
 
-    /** The files' combined size, or -1 if one is a pipe. */
+    public List<InputFile> files() {
+        return files;
+    }
+
+    public Syntax syntax() {
+        return syntax;
+    }
+
+    /** Whether an input is a pipe or a device, which may never end and cannot be read again. */
+    public boolean hasPipe() {
+        return totalBytes < 0;
+    }
+
+    /** The files' combined size, if there is no pipe among them. */
     public long totalBytes() {
         return totalBytes;
     }
@@ -58,56 +68,72 @@ public final class Inputs {
         return keysRead.get();
     }
 
-    /**
-     * Gives the task every record, up to the first that cannot be read.
-     *
-     * @param spec says how text becomes a key
-     * @param live whether somebody may be waiting for the answer to each line of a pipe
-     */
-    public void read(FilterSpec spec, boolean live, BlockTask task) throws IOException {
+    /** The number of records that had no key. */
+    public long keylessRead() {
+        return keylessRead.get();
+    }
+
+    /** Gives the task every record, up to the first that cannot be read. */
+    public void read(Supplier<KeyCoder> coders, BlockTask task) throws IOException {
         BlockingQueue<Block> free = new ArrayBlockingQueue<>(BLOCKS);
         while (free.remainingCapacity() > 0) {
-            free.add(new Block(spec));
+            KeyCoder coder = coders.get();
+            if (coder.takesLongs() && syntax.keyParts() > 1) {
+                throw new IllegalArgumentException("a key of several parts is text, but this filter's keys are longs");
+            }
+            free.add(new Block(coder, syntax));
         }
         for (InputFile file : files) {
-            try (InputStream in = open(file)) {
-                BlockReader reader = readerOf(file, in, live && !file.isRegular());
-                if (!new Pipeline(reader, new Tally(file, task), free).run()) {
+            try (InputStream raw = file.open(bytesRead::addAndGet)) {
+                InputStream text = textOf(file, raw);
+                if (!new Pipeline(readerOf(file, text), new Tally(file, task), free).run()) {
                     return;
                 }
+                // Only at the end: closing a decompressor would wait for a thread that is stuck reading a pipe.
+                text.close();
             }
         }
     }
 
-    private InputStream open(InputFile file) throws IOException {
+    private InputStream textOf(InputFile file, InputStream raw) throws IOException {
         try {
-            return file.open(standardInput, syntax.encoding(), bytesRead);
+            InputStream unpacked = Decompressor.unpack(raw);
+            Charset encoding = syntax.otherEncoding();
+            return encoding == null ? unpacked : new Transcoder(unpacked, encoding, syntax.needsText());
         } catch (IOException e) {
             throw file.explain(e);
         }
     }
 
-    private BlockReader readerOf(InputFile file, InputStream in, boolean live) throws IOException {
-        String column = syntax.column();
-        if (column == null) {
-            return new LineReader(in, syntax);
+    private BlockReader readerOf(InputFile file, InputStream text) throws IOException {
+        if (!syntax.jsonPaths().isEmpty()) {
+            return new JsonReader(text, syntax);
+        }
+        boolean namedTsv = file.hasExtension("tsv");
+        if (syntax.columns().isEmpty()) {
+            return new LineReader(text, syntax, namedTsv);
         }
         try {
-            CsvLines lines = new CsvLines(in, syntax);
-            Consumer<String> aboutFile = notice -> notices.accept(file.name() + ": " + notice);
-            Table table = new CsvHeaderSearch(lines, syntax, aboutFile).find(column, live);
-            return table == null ? block -> false : new ColumnReader(lines, table, syntax, aboutFile);
+            CsvLines lines = new CsvLines(text, syntax);
+            // Somebody may be waiting for the answer to each line of a pipe.
+            boolean live = syntax.purpose() != Purpose.STORE && file.regularFile() == null;
+            Table table = new CsvHeaderSearch(lines, syntax, namedTsv).find(live);
+            return table == null
+                    ? block -> false
+                    : new ColumnReader(lines, table, syntax, notice -> notices.accept(file.name() + ": " + notice));
         } catch (IOException e) {
             throw file.explain(e);
         }
     }
 
     private IOException needsColumn(InputFile file) throws IOException {
-        Syntax csv = new Syntax("", null, null, 0, syntax.comment(), syntax.encoding(), true, false);
-        try (InputStream in = open(file)) {
+        Syntax csv = new Syntax(
+                syntax.purpose(), List.of(""), List.of(), 0, null, false, syntax.comment(), syntax.encoding(), false);
+        try (InputStream raw = file.open(count -> {})) {
+            CsvLines lines = new CsvLines(textOf(file, raw), csv);
             try {
-                String columns = new CsvHeaderSearch(new CsvLines(in, csv), csv, notices).listColumns();
-                return new IOException(file.name() + " is CSV, so name the key with --column: " + columns
+                return new IOException(file.name() + " is CSV, so name the key with --column: "
+                        + new CsvHeaderSearch(lines, csv, false).listColumns()
                         + ". To take whole lines, give it as standard input");
             } catch (IOException e) {
                 return file.explain(e);
@@ -147,11 +173,12 @@ public final class Inputs {
             }
             keyless += block.keyless;
             lines += block.lines;
-            keysRead.addAndGet(block.keys().size());
+            keysRead.addAndGet(block.records() - block.keyless);
+            keylessRead.addAndGet(block.keyless);
             if (block.isLast && keyless > 0) {
-                notices.accept(file.name() + ": skipped line " + firstKeylessLine
-                        + (keyless > 1 ? " and " + (keyless - 1) + " more" : "") + ", with nothing in "
-                        + (syntax.field() > 0 ? "field " + syntax.field() : "the key's column"));
+                notices.accept(file.name() + ": line " + firstKeylessLine
+                        + (keyless > 1 ? " and " + (keyless - 1) + " more have" : " has") + " no key for "
+                        + syntax.keyOptions());
             }
             return true;
         }

@@ -2,16 +2,11 @@ package io.bloomline.cli.input;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 
-/** Steps through a chunk's lines, and stops at the first that is not UTF-8 text. */
+/** Steps through a chunk's lines. */
 final class LineCursor {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -19,13 +14,13 @@ final class LineCursor {
     /** NUL, LF and CR are all below this byte, so one subtraction finds them in eight bytes at once. */
     private static final long PAST_CR = 0x0E0E0E0E0E0E0E0EL;
 
-    private static final int NOT_DECODED = -1;
-
     private final byte[] bytes;
     private final int length;
     private final boolean crEndsLine;
-    private final @Nullable Charset encoding;
-    private int validBytes = NOT_DECODED;
+    private final Syntax syntax;
+
+    /** The chunk's next stray byte, or its end. It is searched for only when a line goes beyond ASCII. */
+    private int nextStray = -1;
 
     /** The line starts here, after any BOM. */
     int start;
@@ -39,11 +34,14 @@ final class LineCursor {
     /** The line's number in the chunk, from 1. */
     int number;
 
+    /** Whether the line has no NUL and no stray byte. */
+    boolean isClean;
+
     LineCursor(Chunk chunk, Syntax syntax) {
         bytes = chunk.bytes;
         length = chunk.length;
         crEndsLine = syntax.crEndsLine();
-        encoding = syntax.encoding();
+        this.syntax = syntax;
     }
 
     boolean hasNext() {
@@ -53,6 +51,7 @@ final class LineCursor {
     void next() throws BadLine {
         number++;
         start = end;
+        isClean = true;
         long seen = 0;
         int at = start;
         while (true) {
@@ -84,46 +83,34 @@ final class LineCursor {
         if (bytes[at] == '\r') {
             return at + 1 < length && bytes[at + 1] == '\n' ? 2 : crEndsLine ? 1 : 0;
         }
-        // UTF-16 of Latin letters is valid UTF-8, and only its NULs give it away.
-        if (bytes[at] == 0 && !StandardCharsets.UTF_8.equals(encoding)) {
-            throw encoding != null
-                    ? notText()
-                    : new BadLine(
-                            number,
-                            "a NUL byte suggests that this is not UTF-8 text: name its encoding, as in"
-                                    + " --encoding utf-16, or keep NULs with --encoding utf-8");
+        if (bytes[at] == Transcoder.UNDECODABLE) {
+            Charset encoding = syntax.otherEncoding();
+            if (encoding != null) {
+                throw new BadLine(
+                        number,
+                        "this is not " + Transcoder.nameOf(encoding)
+                                + " text: name another encoding, such as windows-1252," + " utf-16 or utf-16be");
+            }
+            isClean = false;
         }
         return 0;
     }
 
-    private void checkBeyondAscii() throws BadLine {
-        if (validBytes == NOT_DECODED) {
-            validBytes = endOfValidText();
+    private void checkBeyondAscii() {
+        if (nextStray < start) {
+            nextStray = Text.endOfValid(bytes, start, length);
         }
-        if (validBytes < textEnd) {
-            throw notText();
-        }
+        isClean &= nextStray >= textEnd;
         // On any line, since files that were joined with cat keep theirs.
         if (bytes[start] == (byte) 0xEF && bytes[start + 1] == (byte) 0xBB && bytes[start + 2] == (byte) 0xBF) {
             start += 3;
         }
     }
 
-    private int endOfValidText() {
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        ByteBuffer rest = ByteBuffer.wrap(bytes, start, length - start);
-        CharBuffer discarded = CharBuffer.allocate(2048);
-        CoderResult result;
-        do {
-            result = decoder.decode(rest, discarded.clear(), true);
-        } while (result.isOverflow());
-        return rest.position();
-    }
-
-    private BadLine notText() {
-        return new BadLine(
-                number,
-                "this is not " + (encoding == null ? "UTF-8" : encoding.name())
-                        + " text: name its encoding, as in --encoding windows-1252 or --encoding utf-16");
+    /** The line without its end. If it is not clean, {@link Text#encodeWithStrays} gives its bytes back. */
+    String text() {
+        return isClean
+                ? new String(bytes, start, textEnd - start, StandardCharsets.UTF_8)
+                : Text.decodeWithStrays(bytes, start, textEnd);
     }
 }

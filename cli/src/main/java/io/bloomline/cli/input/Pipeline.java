@@ -11,6 +11,9 @@ import java.util.concurrent.CompletableFuture;
  * the block that is next in order finishes it and any that wait behind it, so no thread waits for its turn.
  */
 final class Pipeline {
+    /** Reading is done by one thread at a time, and cannot feed more than this. */
+    static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
+
     private final BlockReader reader;
     private final BlockTask task;
     private final BlockingQueue<Block> free;
@@ -32,12 +35,28 @@ final class Pipeline {
         this.free = free;
     }
 
-    /** Returns false if the task stopped it. */
-    boolean run() throws IOException {
-        return Workers.runUntil(reachedEnd, this::work);
+    /**
+     * Returns false if the task stopped it, and throws a thread's failure inside a {@code CompletionException}. It does
+     * not wait for the other threads to end, since one may be stuck reading a pipe.
+     */
+    boolean run() {
+        for (int i = 0; i < THREADS; i++) {
+            Thread worker = new Thread(this::work, "bloomline-worker");
+            worker.setDaemon(true);
+            worker.start();
+        }
+        return reachedEnd.join();
     }
 
-    private void work() throws IOException, InterruptedException {
+    private void work() {
+        try {
+            takeBlocks();
+        } catch (Throwable e) {
+            reachedEnd.completeExceptionally(e);
+        }
+    }
+
+    private void takeBlocks() throws IOException, InterruptedException {
         while (true) {
             Block block = free.take();
             if (!read(block)) {

@@ -1,8 +1,18 @@
 package io.bloomline.cli.input;
 
-/** Blanks in UTF-8 text, and input as messages show it. */
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+
+/** UTF-8 text that may hold stray bytes, which are bytes that belong to no character. */
 final class Text {
     private static final int QUOTED_LENGTH = 60;
+
+    /** In a string, a stray byte is this surrogate plus the byte. Valid text never has a surrogate without its pair. */
+    private static final int STRAY = 0xDC00;
 
     private Text() {}
 
@@ -23,7 +33,7 @@ final class Text {
         return text.substring(start, end);
     }
 
-    /** The index of the first character in a range of valid UTF-8 that is not blank, or its end. */
+    /** The index of the first character in a range that is not blank, or its end. */
     static int skipBlanks(byte[] text, int start, int end) {
         int at = start;
         for (int length; at < end && (length = blankLength(text, at)) > 0; ) {
@@ -32,7 +42,7 @@ final class Text {
         return at;
     }
 
-    /** The index of the first blank in a range of valid UTF-8, or its end. */
+    /** The index of the first blank in a range, or its end. */
     static int skipWord(byte[] text, int start, int end) {
         int at = start;
         while (at < end && blankLength(text, at) == 0) {
@@ -41,15 +51,15 @@ final class Text {
         return at;
     }
 
-    /** The end of a range of valid UTF-8 without its trailing blanks. */
+    /** The end of a range without its trailing blanks. */
     static int trimmedEnd(byte[] text, int start, int end) {
         int kept = end;
         while (kept > start && text[kept - 1] <= ' ') {
             int last = kept - 1;
-            while ((text[last] & 0xC0) == 0x80) {
+            while (last > start && continues(text[last])) {
                 last--;
             }
-            if (blankLength(text, last) == 0) {
+            if (blankLength(text, last) != kept - last) {
                 break;
             }
             kept = last;
@@ -63,16 +73,70 @@ final class Text {
         if (first >= 0) {
             return first <= ' ' && isBlank(first) ? 1 : 0;
         }
-        if ((first & 0xE0) == 0xC0) {
-            return isBlank((first & 0x1F) << 6 | text[at + 1] & 0x3F) ? 2 : 0;
+        if (first == (byte) 0xC2) {
+            return text[at + 1] == (byte) 0xA0 ? 2 : 0;
         }
-        boolean threeBytes = (first & 0xF0) == 0xE0;
+        boolean threeBytes =
+                first > (byte) 0xE0 && first < (byte) 0xF0 && continues(text[at + 1]) && continues(text[at + 2]);
         return threeBytes && isBlank((first & 0x0F) << 12 | (text[at + 1] & 0x3F) << 6 | text[at + 2] & 0x3F) ? 3 : 0;
+    }
+
+    private static boolean continues(byte next) {
+        return (next & 0xC0) == 0x80;
+    }
+
+    /** The index of the first such byte in a range, or its end. */
+    static int indexOf(byte[] text, int start, int end, int wanted) {
+        int at = start;
+        while (at < end && text[at] != wanted) {
+            at++;
+        }
+        return at;
+    }
+
+    /** The index of the first stray byte in a range, or its end. */
+    static int endOfValid(byte[] text, int start, int end) {
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        ByteBuffer rest = ByteBuffer.wrap(text, start, end - start);
+        CharBuffer discarded = CharBuffer.allocate(Math.min(end - start, 256));
+        CoderResult result;
+        do {
+            result = decoder.decode(rest, discarded.clear(), true);
+        } while (result.isOverflow());
+        return rest.position();
+    }
+
+    /** Decodes a range so that {@link #encodeWithStrays} gives the same bytes back. */
+    static String decodeWithStrays(byte[] text, int start, int end) {
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        ByteBuffer rest = ByteBuffer.wrap(text, start, end - start);
+        CharBuffer decoded = CharBuffer.allocate(end - start);
+        while (decoder.decode(rest, decoded, true).isError()) {
+            decoded.put((char) (STRAY + Byte.toUnsignedInt(rest.get())));
+        }
+        return decoded.flip().toString();
+    }
+
+    static byte[] encodeWithStrays(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(text.length());
+        text.codePoints().forEach(point -> {
+            if (point < 0x80 || (point & ~0xFF) == STRAY) {
+                bytes.write(point);
+            } else {
+                bytes.writeBytes(Character.toString(point).getBytes(StandardCharsets.UTF_8));
+            }
+        });
+        return bytes.toByteArray();
     }
 
     /** Short, and with no control character for a terminal to obey. */
     static String quote(String text) {
         String shown = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
-        return "'" + shown.replaceAll("\\p{Cc}", "?") + "'";
+        return "'" + shown.replaceAll("[\\p{Cc}\\p{Cs}]", "?") + "'";
+    }
+
+    /** A delimiter as it is typed after its option. */
+    static String nameOf(char delimiter) {
+        return delimiter == '\t' ? "tab" : "'" + delimiter + "'";
     }
 }
