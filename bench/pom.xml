@@ -14,7 +14,14 @@
   <description>The comparison with other filters, and its report</description>
 
   <properties>
+    <!-- The page names these versions. -->
     <jmh.version>1.37</jmh.version>
+    <fastfilter.version>1.0.2</fastfilter.version>
+    <datasketches.version>7.0.1</datasketches.version>
+    <parquet.version>1.18.2</parquet.version>
+    <hive.version>4.1.0</hive.version>
+    <commons-collections.version>4.6.0</commons-collections.version>
+    <caffeine.version>3.3.1</caffeine.version>
     <maven.install.skip>true</maven.install.skip>
     <!-- The peers' class files name annotations that are not on the class path. -->
     <lint.categories>all,-classfile,-processing</lint.categories>
@@ -24,6 +31,10 @@
     <dependency>
       <groupId>io.bloomline</groupId>
       <artifactId>bloomline-offheap</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomline</groupId>
+      <artifactId>bloomline-interop</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -40,17 +51,27 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
 
     <!-- The peers. Their filters need none of Hadoop and the rest that some of them would bring. -->
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.8.0-jre</version>
+      <version>${guava.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>${caffeine.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.fastfilter</groupId>
       <artifactId>fastfilter</artifactId>
-      <version>1.0.2</version>
+      <version>${fastfilter.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -61,7 +82,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sketch_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark-sketch.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -72,12 +93,12 @@
     <dependency>
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>
-      <version>7.0.1</version>
+      <version>${datasketches.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-column</artifactId>
-      <version>1.18.2</version>
+      <version>${parquet.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -88,7 +109,7 @@
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-storage-api</artifactId>
-      <version>4.1.0</version>
+      <version>${hive.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -99,7 +120,7 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-collections4</artifactId>
-      <version>4.6.0</version>
+      <version>${commons-collections.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -110,6 +131,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -124,17 +151,33 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
+        <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
             <phase>package</phase>
             <goals>
-              <goal>build-classpath</goal>
+              <goal>shade</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath.txt</outputFile>
-              <regenerateFile>true</regenerateFile>
+              <outputFile>${project.build.directory}/benchmarks.jar</outputFile>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>org.openjdk.jmh.Main</mainClass>
+                  <manifestEntries>
+                    <!-- Some of the libraries have faster classes for newer JDKs. -->
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -1,16 +1,17 @@
 package io.bloomline.bench.keys;
 
-/** The shape in which a caller holds its keys. All but the first and the last are host names. */
+/** What the keys are, and how the caller holds them. */
 public enum Form {
     LONG("`long`"),
-    STRING("`String`"),
-    BYTES("`byte[]`"),
-    ACCENTED("`String`, not ASCII"),
-    BUILDER("`StringBuilder`"),
-    RANGE("range of a `byte[]`"),
-    BYTE_BUFFER("direct `ByteBuffer`"),
-    DIRECT_BUFFER("range of a `DirectBuffer`"),
-    PAIR("two `long`s, as of a UUID");
+    HOST("host name as `String`"),
+    URL("URL as `String`"),
+    ACCENTED("host name as non-ASCII `String`"),
+    BUILDER("host name as `StringBuilder`"),
+    BYTES("host name as `byte[]`"),
+    BYTE_BUFFER("host name in a `ByteBuffer`"),
+    DIRECT_BUFFER("host name in a `DirectBuffer`"),
+    PAIR("two `long`s"),
+    KEY("`Key` of two `long`s");
 
     private final String label;
 
@@ -20,5 +21,15 @@ public enum Form {
 
     public String label() {
         return label;
+    }
+
+    /** The keys of the three forms that are held as a {@code String}. */
+    public KeyMaker<String[]> strings() {
+        return switch (this) {
+            case HOST -> KeyMaker.each(Names::host, String[]::new);
+            case URL -> KeyMaker.each(Names::url, String[]::new);
+            case ACCENTED -> KeyMaker.each(id -> "\u00fc" + Names.host(id), String[]::new);
+            default -> throw new IllegalArgumentException("this library takes no keys of the form " + this);
+        };
     }
 }

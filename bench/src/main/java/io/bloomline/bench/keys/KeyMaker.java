@@ -3,29 +3,25 @@ package io.bloomline.bench.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 
-/** Makes a run of keys from their ids, and may overwrite the ids to do so. {@code K} holds the whole run. */
+/** Makes keys from their ids, and may overwrite the ids to do so. {@code K} holds all of the keys. */
 @FunctionalInterface
 public interface KeyMaker<K> {
-    KeyMaker<long[]> LONGS = (ids, hosts) -> {
+    KeyMaker<long[]> LONGS = ids -> {
         for (int i = 0; i < ids.length; i++) {
             ids[i] = Ids.scramble(ids[i]);
         }
         return ids;
     };
+    KeyMaker<StringBuilder[]> BUILDERS = each(id -> new StringBuilder(Names.host(id)), StringBuilder[]::new);
+    KeyMaker<byte[][]> BYTES = each(id -> Names.host(id).getBytes(UTF_8), byte[][]::new);
+    KeyMaker<PackedKeys> PACKED = ids -> PackedKeys.of(BYTES.make(ids));
 
-    KeyMaker<String[]> STRINGS = each(name -> name, String[]::new);
-    KeyMaker<String[]> ACCENTED = each(name -> "\u00fc" + name, String[]::new);
-    KeyMaker<StringBuilder[]> BUILDERS = each(StringBuilder::new, StringBuilder[]::new);
-    KeyMaker<byte[][]> BYTES = each(name -> name.getBytes(UTF_8), byte[][]::new);
-    KeyMaker<PackedKeys> PACKED = (ids, hosts) -> PackedKeys.of(BYTES.make(ids, hosts));
+    K make(long[] ids);
 
-    K make(long[] ids, HostNames hosts);
-
-    private static <T> KeyMaker<T[]> each(Function<String, T> convert, IntFunction<T[]> newArray) {
-        return (ids, hosts) ->
-                Arrays.stream(ids).mapToObj(hosts::name).map(convert).toArray(newArray);
+    static <T> KeyMaker<T[]> each(LongFunction<T> key, IntFunction<T[]> newArray) {
+        return ids -> Arrays.stream(ids).mapToObj(key).toArray(newArray);
     }
 }

@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
-/** Keys back to back, as in a network buffer. The three views hold the same bytes. */
-public record PackedKeys(byte[] array, ByteBuffer buffer, DirectBuffer direct, int[] starts) {
+/** Keys back to back off the heap, as in a network buffer. The two views hold the same bytes. */
+public record PackedKeys(ByteBuffer buffer, DirectBuffer direct, int[] starts) {
     static PackedKeys of(byte[][] keys) {
         int[] starts = new int[keys.length + 1];
         ByteArrayOutputStream all = new ByteArrayOutputStream();
@@ -14,9 +14,9 @@ public record PackedKeys(byte[] array, ByteBuffer buffer, DirectBuffer direct, i
             all.writeBytes(keys[i]);
             starts[i + 1] = all.size();
         }
-        byte[] array = all.toByteArray();
-        ByteBuffer buffer = ByteBuffer.allocateDirect(array.length).put(array).clear();
-        return new PackedKeys(array, buffer.duplicate(), new UnsafeBuffer(buffer), starts);
+        ByteBuffer buffer =
+                ByteBuffer.allocateDirect(all.size()).put(all.toByteArray()).clear();
+        return new PackedKeys(buffer.duplicate(), new UnsafeBuffer(buffer), starts);
     }
 
     public int start(int index) {
@@ -27,8 +27,8 @@ public record PackedKeys(byte[] array, ByteBuffer buffer, DirectBuffer direct, i
         return starts[index + 1] - starts[index];
     }
 
-    /** Moves the buffer's position and limit onto a key, so this form serves one thread only. */
-    public ByteBuffer window(int index) {
+    /** Moves the buffer's position and limit onto a key. */
+    public ByteBuffer select(int index) {
         return buffer.limit(starts[index + 1]).position(starts[index]);
     }
 }

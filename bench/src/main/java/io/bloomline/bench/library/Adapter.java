@@ -1,44 +1,52 @@
 package io.bloomline.bench.library;
 
-import io.bloomline.bench.keys.Form;
+import java.io.IOException;
+import java.nio.file.Path;
 
-/** Makes one library's filters, of type {@code F}, and names the calls to time on them. */
-public interface Adapter<F> {
-    /** Returns an empty filter, or throws {@link OutOfReach}. */
-    F create(Sizing sizing);
+/** Makes one library's filter, of type {@code F}, and names the calls to time on it. */
+abstract class Adapter<F> {
+    final Sizing sizing;
 
-    /** The memory that a filled filter takes. */
-    default long bits(F filter, Sizing sizing) {
+    Adapter(Sizing sizing) {
+        this.sizing = sizing;
+    }
+
+    abstract F create() throws IOException;
+
+    /** Returns calls for one thread, since they may reuse a batch or a key. */
+    abstract Calls<F, ?> calls();
+
+    /** The cheapest calls that load the filter, for the keys that are never looked up. */
+    Calls<F, ?> fillerCalls() {
+        return calls();
+    }
+
+    /** The memory that the loaded filter takes. */
+    long bits(F filter) {
         return sizing.bits();
     }
 
-    Calls<F, ?> calls(Form form);
-
-    /** The cheapest calls that load a filter of this form, for the keys that no probe asks for. */
-    default Calls<F, ?> fillerCalls(Form form) {
-        return calls(form);
+    /** Returns an empty filter in place of a full one. */
+    F emptied(F full) throws IOException {
+        return create();
     }
 
-    /** Returns a filter with room for a full load again. The used one is given up. */
-    default F renew(F used, Sizing sizing) {
-        return create(sizing);
+    /** Returns what answers lookups once the filter is loaded. */
+    Subject loaded(F filter) throws IOException {
+        return new Subject(this, filter);
     }
 
-    /** Returns a filter with the bits of {@code original}, in the memory of {@code spare} if the library can. */
-    default F copy(F original, F spare) {
-        throw new OutOfReach("is not safe beside a writer");
-    }
-
-    /** Whether threads may add at once, in any order, to the same effect. */
-    default boolean fillsInParallel() {
+    /** Whether the filter forgets old keys, so that it never fills up. */
+    boolean isWindow() {
         return false;
     }
 
-    /** The keys to add before the planned load, to bring a window to its steady state. */
-    default long leadingKeys(Sizing sizing) {
-        return 0;
+    /** Moves a window's clock on by this share of the window. */
+    void passTime(F filter, double windows) {}
+
+    void save(F filter, Path file) throws IOException {
+        throw new IllegalArgumentException("the benchmark cannot save this library's filter");
     }
 
-    /** Hears, outside any timing, that so many keys are about to be added. */
-    default void beforeAdding(int keys, Sizing sizing) {}
+    void close(F filter) {}
 }

@@ -1,13 +1,35 @@
 package io.bloomline.bench.library;
 
+import static io.bloomline.bench.library.Calls.BATCH;
+
 import io.bloomline.FilterSpec;
+import io.bloomline.Key;
 import io.bloomline.KeyBatch;
 import io.bloomline.MembershipFilter;
 import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.keys.KeyMaker;
+import io.bloomline.bench.library.Calls.Single;
+import io.bloomline.offheap.BloomFilter;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.agrona.concurrent.EpochClock;
 
 /** Every kind of Bloomline filter, called through the interface that they share. */
-abstract class BloomlineAdapter<F extends MembershipFilter> implements Adapter<F> {
+class BloomlineAdapter extends Adapter<MembershipFilter> {
+    private final FilterSpec spec;
+    private final Kind kind;
+
+    @FunctionalInterface
+    interface Kind {
+        MembershipFilter create(FilterSpec spec) throws IOException;
+    }
+
+    BloomlineAdapter(Sizing sizing, FilterSpec spec, Kind kind) {
+        super(sizing);
+        this.spec = spec;
+        this.kind = kind;
+    }
+
     static FilterSpec spec(Sizing sizing) {
         return sizing.form() == Form.LONG
                 ? FilterSpec.ofLongs(sizing.keys(), sizing.rate())
@@ -15,89 +37,152 @@ abstract class BloomlineAdapter<F extends MembershipFilter> implements Adapter<F
     }
 
     @Override
-    public long bits(F filter, Sizing sizing) {
-        return filter.sampledStats().sizeInBytes() * Byte.SIZE;
+    MembershipFilter create() throws IOException {
+        return kind.create(spec);
     }
 
     @Override
-    public Calls<F, ?> calls(Form form) {
-        return switch (form) {
+    Calls<MembershipFilter, ?> calls() {
+        Key key = spec.hasher().newKey();
+        return switch (sizing.form()) {
             case LONG ->
                 new Calls<>(
                         KeyMaker.LONGS,
                         (f, k, i) -> f.add(k[i]),
                         (f, k, i) -> f.mightContain(k[i]),
-                        new Calls.Batches<>(
-                                (f, k, from, count, scratch) -> f.addAll(k, from, count, scratch.answers),
-                                (f, k, from, count, scratch) -> f.mightContainAll(k, from, count, scratch.answers)));
-            case STRING -> text(KeyMaker.STRINGS);
-            case ACCENTED -> text(KeyMaker.ACCENTED);
+                        (f, k, from, answers) -> f.addAll(k, from, BATCH, answers),
+                        (f, k, from, answers) -> f.mightContainAll(k, from, BATCH, answers));
+            case HOST, URL, ACCENTED -> text(sizing.form().strings());
             case BUILDER -> text(KeyMaker.BUILDERS);
             case BYTES ->
-                byteKeys(
+                calls(
                         KeyMaker.BYTES,
                         (f, k, i) -> f.add(k[i]),
                         (f, k, i) -> f.mightContain(k[i]),
                         (b, k, i) -> b.add(k[i]));
-            case RANGE ->
-                byteKeys(
-                        KeyMaker.PACKED,
-                        (f, k, i) -> f.add(k.array(), k.start(i), k.length(i)),
-                        (f, k, i) -> f.mightContain(k.array(), k.start(i), k.length(i)),
-                        (b, k, i) -> b.add(k.array(), k.start(i), k.length(i)));
             case BYTE_BUFFER ->
-                byteKeys(
+                calls(
                         KeyMaker.PACKED,
-                        (f, k, i) -> f.add(k.window(i)),
-                        (f, k, i) -> f.mightContain(k.window(i)),
-                        (b, k, i) -> b.add(k.window(i)));
+                        (f, k, i) -> f.add(k.select(i)),
+                        (f, k, i) -> f.mightContain(k.select(i)),
+                        (b, k, i) -> b.add(k.select(i)));
             case DIRECT_BUFFER ->
-                byteKeys(
+                calls(
                         KeyMaker.PACKED,
                         (f, k, i) -> f.add(k.direct(), k.start(i), k.length(i)),
                         (f, k, i) -> f.mightContain(k.direct(), k.start(i), k.length(i)),
                         (b, k, i) -> b.add(k.direct(), k.start(i), k.length(i)));
             case PAIR ->
-                byteKeys(
+                calls(
                         KeyMaker.LONGS,
                         (f, k, i) -> f.add(k[i], ~k[i]),
                         (f, k, i) -> f.mightContain(k[i], ~k[i]),
                         (b, k, i) -> b.add(k[i], ~k[i]));
+            case KEY ->
+                calls(
+                        KeyMaker.LONGS,
+                        (f, k, i) -> f.add(key.clear().put(k[i]).put(~k[i])),
+                        (f, k, i) -> f.mightContain(key.clear().put(k[i]).put(~k[i])),
+                        (b, k, i) -> b.add(key.clear().put(k[i]).put(~k[i])));
         };
     }
 
+    /** Random longs serve as the hashes of byte keys, which then need not be made. */
     @Override
-    public Calls<F, ?> fillerCalls(Form form) {
-        return calls(form == Form.LONG ? form : Form.PAIR);
+    Calls<MembershipFilter, ?> fillerCalls() {
+        return sizing.form() == Form.LONG
+                ? calls()
+                : calls(KeyMaker.LONGS, (f, k, i) -> false, (f, k, i) -> false, (b, k, i) -> b.addHash(k[i]));
     }
 
-    private <T extends CharSequence> Calls<F, T[]> text(KeyMaker<T[]> keys) {
-        return byteKeys(keys, (f, k, i) -> f.add(k[i]), (f, k, i) -> f.mightContain(k[i]), (b, k, i) -> b.add(k[i]));
+    private <T extends CharSequence> Calls<MembershipFilter, T[]> text(KeyMaker<T[]> keys) {
+        return calls(keys, (f, k, i) -> f.add(k[i]), (f, k, i) -> f.mightContain(k[i]), (b, k, i) -> b.add(k[i]));
     }
 
-    /** Appending hashes the key, so it is timed as part of the batch call. */
-    private <K> Calls<F, K> byteKeys(
-            KeyMaker<K> keys, Calls.Single<F, K> add, Calls.Single<F, K> lookup, Append<K> append) {
+    /** Putting a key in a batch hashes it, so that is timed as part of the batch call. */
+    private <K> Calls<MembershipFilter, K> calls(
+            KeyMaker<K> keys, Single<MembershipFilter, K> add, Single<MembershipFilter, K> lookup, Append<K> append) {
+        KeyBatch batch = spec.hasher().newBatch(BATCH);
         return new Calls<>(
                 keys,
                 add,
                 lookup,
-                new Calls.Batches<>(
-                        (f, k, from, count, scratch) ->
-                                f.addAll(gather(append, scratch.emptyBatch(f), k, from, count), scratch.answers),
-                        (f, k, from, count, scratch) -> f.mightContainAll(
-                                gather(append, scratch.emptyBatch(f), k, from, count), scratch.answers)));
-    }
-
-    private static <K> KeyBatch gather(Append<K> append, KeyBatch batch, K keys, int from, int count) {
-        for (int i = from; i < from + count; i++) {
-            append.call(batch, keys, i);
-        }
-        return batch;
+                (f, k, from, answers) -> f.addAll(append.all(batch, k, from), answers),
+                (f, k, from, answers) -> f.mightContainAll(append.all(batch, k, from), answers));
     }
 
     @FunctionalInterface
     private interface Append<K> {
-        void call(KeyBatch batch, K keys, int index);
+        void one(KeyBatch batch, K keys, int index);
+
+        default KeyBatch all(KeyBatch batch, K keys, int from) {
+            batch.clear();
+            for (int i = from; i < from + BATCH; i++) {
+                one(batch, keys, i);
+            }
+            return batch;
+        }
+    }
+
+    @Override
+    long bits(MembershipFilter filter) {
+        return filter.sampledStats().sizeInBytes() * Byte.SIZE;
+    }
+
+    @Override
+    MembershipFilter emptied(MembershipFilter full) {
+        full.clear();
+        return full;
+    }
+
+    @Override
+    void save(MembershipFilter filter, Path file) throws IOException {
+        filter.save(file);
+    }
+
+    @Override
+    void close(MembershipFilter filter) {
+        filter.close();
+    }
+
+    /** Calls that do nothing, beside a filter that is only there to be saved as the others are. */
+    static final class Unused extends BloomlineAdapter {
+        Unused(Sizing sizing, FilterSpec spec) {
+            super(sizing, spec, BloomFilter::allocate);
+        }
+
+        @Override
+        Calls<MembershipFilter, ?> calls() {
+            return Calls.of(KeyMaker.LONGS, (f, k, i) -> true, (f, k, i) -> true);
+        }
+    }
+
+    /** A window whose clock moves with the adds. */
+    static final class Window extends BloomlineAdapter {
+        private final TrafficClock clock;
+
+        @FunctionalInterface
+        interface Kind {
+            MembershipFilter create(FilterSpec spec, EpochClock clock) throws IOException;
+        }
+
+        Window(Sizing sizing, FilterSpec spec, Kind kind) {
+            this(sizing, spec, kind, new TrafficClock());
+        }
+
+        private Window(Sizing sizing, FilterSpec spec, Kind kind, TrafficClock clock) {
+            super(sizing, spec, same -> kind.create(same, clock));
+            this.clock = clock;
+        }
+
+        @Override
+        boolean isWindow() {
+            return true;
+        }
+
+        @Override
+        void passTime(MembershipFilter filter, double windows) {
+            clock.pass(windows);
+        }
     }
 }

@@ -2,19 +2,20 @@ package io.bloomline.bench.library;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import net.openhft.hashing.LongHashFunction;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
 
-/** The hash for the peers that leave hashing to their caller, from the library that Bloomline uses too. */
+/** For the peers that leave hashing to their caller: rapidhash, as in Bloomline's {@code fast()} spec. */
 final class CallerHash {
-    private static final LongHashFunction XXH64 = LongHashFunction.xx();
+    private static final Hasher64 HASHER = Hashing.rapidhashV3();
 
     private CallerHash() {}
 
-    static long of(byte[] key) {
-        return XXH64.hashBytes(key);
+    static long hash(byte[] key) {
+        return HASHER.hashBytesToLong(key);
     }
 
-    static long of(String key) {
-        return of(key.getBytes(UTF_8));
+    static long hash(String key) {
+        return hash(key.getBytes(UTF_8));
     }
 }

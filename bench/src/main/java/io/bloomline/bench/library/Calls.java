@@ -1,39 +1,63 @@
 package io.bloomline.bench.library;
 
 import io.bloomline.bench.keys.KeyMaker;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A library's calls for one key form. The filter and the keys are parameters rather than captured fields, so that a
- * timing loop keeps them in registers, and the JIT compiler reduces each of these to the bare library call.
+ * A library's calls for one form of key. A fork runs one library, so the JIT compiler reduces each of these to the bare
+ * library call. The filter and the keys are parameters, not fields, so that a timed loop keeps them in registers.
  */
 public record Calls<F, K>(
-        KeyMaker<K> keys,
-        Single<F, K> add,
-        Single<F, K> lookup,
-        @Nullable Batches<F, K> batches) {
-    /** A call with the key at {@code index}. An add that tells nothing answers true. */
+        KeyMaker<K> keys, Single<F, K> add, Single<F, K> lookup, Batch<F, K> addAll, Batch<F, K> lookUpAll) {
+    /** The keys in each batch call. */
+    public static final int BATCH = 1000;
+
+    /** A call with the key at {@code index}. */
     @FunctionalInterface
     public interface Single<F, K> {
         boolean call(F filter, K keys, int index);
     }
 
-    /** A call with a range of keys, which counts the trues. */
+    /** A call with {@link #BATCH} keys from {@code from}. It writes each answer, and counts the true ones. */
     @FunctionalInterface
     public interface Batch<F, K> {
-        int call(F filter, K keys, int from, int count, BatchScratch scratch);
+        int call(F filter, K keys, int from, boolean[] answers);
     }
 
-    public record Batches<F, K>(Batch<F, K> add, Batch<F, K> lookup) {}
+    /** An add that does not tell whether the key was new. */
+    @FunctionalInterface
+    interface SilentAdd<F, K> extends Single<F, K> {
+        void add(F filter, K keys, int index);
 
-    static <F, K> Calls<F, K> of(KeyMaker<K> keys, Single<F, K> add, Single<F, K> lookup) {
-        return new Calls<>(keys, add, lookup, null);
-    }
-
-    public Batches<F, K> requireBatches() {
-        if (batches == null) {
-            throw new OutOfReach("has no batch calls");
+        @Override
+        default boolean call(F filter, K keys, int index) {
+            add(filter, keys, index);
+            return true;
         }
-        return batches;
+    }
+
+    /** For a library with no batch calls, whose user would write a loop that stores the answers. */
+    static <F, K> Calls<F, K> of(KeyMaker<K> keys, Single<F, K> add, Single<F, K> lookup) {
+        // Two loops, so that each has one target to inline.
+        Batch<F, K> addAll = (filter, all, from, answers) -> {
+            int trues = 0;
+            for (int i = 0; i < BATCH; i++) {
+                answers[i] = add.call(filter, all, from + i);
+                trues += answers[i] ? 1 : 0;
+            }
+            return trues;
+        };
+        Batch<F, K> lookUpAll = (filter, all, from, answers) -> {
+            int trues = 0;
+            for (int i = 0; i < BATCH; i++) {
+                answers[i] = lookup.call(filter, all, from + i);
+                trues += answers[i] ? 1 : 0;
+            }
+            return trues;
+        };
+        return new Calls<>(keys, add, lookup, addAll, lookUpAll);
+    }
+
+    static <F, K> Calls<F, K> ofSilent(KeyMaker<K> keys, SilentAdd<F, K> add, Single<F, K> lookup) {
+        return of(keys, add, lookup);
     }
 }

@@ -1,6 +1,7 @@
 package io.bloomline.bench.library;
 
-import io.bloomline.bench.keys.Form;
+import static io.bloomline.bench.library.CallerHash.hash;
+
 import io.bloomline.bench.keys.KeyMaker;
 import org.apache.commons.collections4.bloomfilter.ArrayCountingBloomFilter;
 import org.apache.commons.collections4.bloomfilter.BitMapExtractor;
@@ -14,85 +15,91 @@ import org.apache.commons.collections4.bloomfilter.SimpleBloomFilter;
 import org.fastfilter.utils.Hash;
 
 /** The filters of Commons Collections, which take two hashes from their caller. They get the cheapest sound ones. */
-abstract class CommonsAdapter<F extends BloomFilter<?>> implements Adapter<F> {
+abstract class CommonsAdapter<F extends BloomFilter<?>> extends Adapter<F> {
+    CommonsAdapter(Sizing sizing) {
+        super(sizing);
+    }
+
+    boolean add(F filter, Hasher key) {
+        return filter.merge(key);
+    }
+
+    boolean contains(F filter, Hasher key) {
+        return filter.contains(key);
+    }
+
     @Override
-    public Calls<F, ?> calls(Form form) {
-        return switch (form) {
+    Calls<F, ?> calls() {
+        return switch (sizing.form()) {
             case LONG ->
-                Calls.of(KeyMaker.LONGS, (f, k, i) -> f.merge(hasher(k[i])), (f, k, i) -> f.contains(hasher(k[i])));
-            case STRING ->
-                Calls.of(
-                        KeyMaker.STRINGS,
-                        (f, k, i) -> f.merge(hasher(CallerHash.of(k[i]))),
-                        (f, k, i) -> f.contains(hasher(CallerHash.of(k[i]))));
+                Calls.of(KeyMaker.LONGS, (f, k, i) -> add(f, twice(k[i])), (f, k, i) -> contains(f, twice(k[i])));
             case BYTES ->
                 Calls.of(
                         KeyMaker.BYTES,
-                        (f, k, i) -> f.merge(hasher(CallerHash.of(k[i]))),
-                        (f, k, i) -> f.contains(hasher(CallerHash.of(k[i]))));
-            default -> throw OutOfReach.of(form);
+                        (f, k, i) -> add(f, twice(hash(k[i]))),
+                        (f, k, i) -> contains(f, twice(hash(k[i]))));
+            default ->
+                Calls.of(
+                        sizing.form().strings(),
+                        (f, k, i) -> add(f, twice(hash(k[i]))),
+                        (f, k, i) -> contains(f, twice(hash(k[i]))));
         };
     }
 
-    @Override
-    public F renew(F used, Sizing sizing) {
-        used.clear();
-        return used;
-    }
-
-    private static Hasher hasher(long key) {
+    private static Hasher twice(long key) {
         return new EnhancedDoubleHasher(Hash.hash64(key, 0), Hash.hash64(key, 1));
     }
 
-    private static Shape shape(Sizing sizing) {
-        return Shape.fromKM(sizing.classicHashes(), sizing.intBits());
-    }
-
     static final class Simple extends CommonsAdapter<SimpleBloomFilter> implements Tiling<SimpleBloomFilter> {
-        @Override
-        public SimpleBloomFilter create(Sizing sizing) {
-            return new SimpleBloomFilter(shape(sizing));
+        Simple(Sizing sizing) {
+            super(sizing);
         }
 
         @Override
-        public SimpleBloomFilter tile(SimpleBloomFilter sample, Sizing sizing) {
-            SimpleBloomFilter filter = create(sizing);
-            filter.merge(BitMapExtractor.fromBitMapArray(Tiles.words(sample.asBitMapArray(), 0, sizing.words())));
+        SimpleBloomFilter create() {
+            return new SimpleBloomFilter(Shape.fromKM(sizing.hashes(), sizing.intBits()));
+        }
+
+        @Override
+        public SimpleBloomFilter tile(SimpleBloomFilter sample) {
+            SimpleBloomFilter filter = create();
+            filter.merge(BitMapExtractor.fromBitMapArray(Tiling.words(sample.asBitMapArray(), 0, sizing.words())));
             return filter;
         }
     }
 
     static final class Counting extends CommonsAdapter<ArrayCountingBloomFilter> {
-        @Override
-        public ArrayCountingBloomFilter create(Sizing sizing) {
-            return new ArrayCountingBloomFilter(shape(sizing));
+        Counting(Sizing sizing) {
+            super(sizing);
         }
 
         @Override
-        public long bits(ArrayCountingBloomFilter filter, Sizing sizing) {
-            return sizing.bits() * Integer.SIZE;
-        }
-
-        @Override
-        public Calls<ArrayCountingBloomFilter, ?> calls(Form form) {
-            if (form != Form.LONG) {
-                throw OutOfReach.of(form);
-            }
-            return Calls.of(KeyMaker.LONGS, (f, k, i) -> count(f, hasher(k[i])), (f, k, i) -> f.contains(hasher(k[i])));
+        ArrayCountingBloomFilter create() {
+            return new ArrayCountingBloomFilter(Shape.fromKM(sizing.hashes(), sizing.intBits()));
         }
 
         /** The filter's own {@code merge} takes time in proportion to the filter's size for each key. */
-        private static boolean count(ArrayCountingBloomFilter filter, Hasher key) {
+        @Override
+        boolean add(ArrayCountingBloomFilter filter, Hasher key) {
             return filter.add(cells -> key.indices(filter.getShape()).processIndices(index -> cells.test(index, 1)));
+        }
+
+        @Override
+        long bits(ArrayCountingBloomFilter filter) {
+            return sizing.bits() * Integer.SIZE;
         }
     }
 
-    /** A window as Bloomline keeps one: a layer for each quarter and one that is filling, which share the rate. */
+    /** A window of five layers that share the rate. It turns by counting keys, and its add looks at no other layer. */
     static final class Layered extends CommonsAdapter<LayeredBloomFilter<SimpleBloomFilter>> {
         private static final int FULL_LAYERS = 4;
 
+        Layered(Sizing sizing) {
+            super(sizing);
+        }
+
         @Override
-        public LayeredBloomFilter<SimpleBloomFilter> create(Sizing sizing) {
+        LayeredBloomFilter<SimpleBloomFilter> create() {
             int layerKeys = Math.toIntExact(sizing.keys() / FULL_LAYERS);
             Shape shape = Shape.fromNP(layerKeys, sizing.rate() / (FULL_LAYERS + 1));
             return new LayeredBloomFilter<>(
@@ -104,38 +111,25 @@ abstract class CommonsAdapter<F extends BloomFilter<?>> implements Adapter<F> {
                             .get());
         }
 
-        @Override
-        public long bits(LayeredBloomFilter<SimpleBloomFilter> filter, Sizing sizing) {
-            return (long) filter.getDepth() * filter.getShape().getNumberOfBits();
-        }
-
-        @Override
-        public LayeredBloomFilter<SimpleBloomFilter> renew(LayeredBloomFilter<SimpleBloomFilter> used, Sizing sizing) {
-            return used;
-        }
-
-        @Override
-        public long leadingKeys(Sizing sizing) {
-            return sizing.keys() / (2 * FULL_LAYERS);
-        }
-
-        @Override
-        public Calls<LayeredBloomFilter<SimpleBloomFilter>, ?> calls(Form form) {
-            if (form != Form.LONG) {
-                throw OutOfReach.of(form);
-            }
-            return Calls.of(
-                    KeyMaker.LONGS, (f, k, i) -> f.merge(hasher(k[i])), (f, k, i) -> inAnyLayer(f, hasher(k[i])));
-        }
-
         /** The filter's own {@code contains} allocates a whole layer for each key. */
-        private static boolean inAnyLayer(LayeredBloomFilter<SimpleBloomFilter> filter, Hasher key) {
+        @Override
+        boolean contains(LayeredBloomFilter<SimpleBloomFilter> filter, Hasher key) {
             for (int depth = filter.getDepth() - 1; depth >= 0; depth--) {
                 if (filter.get(depth).contains(key)) {
                     return true;
                 }
             }
             return false;
+        }
+
+        @Override
+        long bits(LayeredBloomFilter<SimpleBloomFilter> filter) {
+            return (long) filter.getDepth() * filter.getShape().getNumberOfBits();
+        }
+
+        @Override
+        boolean isWindow() {
+            return true;
         }
     }
 }

@@ -1,47 +1,37 @@
 package io.bloomline.bench.library;
 
-import io.bloomline.bench.keys.Form;
+import static io.bloomline.bench.library.CallerHash.hash;
+
 import io.bloomline.bench.keys.KeyMaker;
+import java.util.Map;
 import org.fastfilter.bloom.BlockedBloom;
 
 /** FastFilter's BlockedBloom, which takes only long keys. */
-final class FastFilterAdapter implements Adapter<BlockedBloom> {
+final class FastFilterAdapter extends Adapter<BlockedBloom> {
+    FastFilterAdapter(Sizing sizing) {
+        super(sizing.calibrated(Map.of(1e-2, 10.9, 1e-3, 22.1)));
+    }
+
     @Override
-    public BlockedBloom create(Sizing sizing) {
+    BlockedBloom create() {
         // The only public factory takes the keys and whole bits for each. One key with all the bits gives any size.
         return BlockedBloom.construct(new long[1], sizing.intBits());
     }
 
     @Override
-    public long bits(BlockedBloom filter, Sizing sizing) {
-        return filter.getBitCount();
-    }
-
-    @Override
-    public Calls<BlockedBloom, ?> calls(Form form) {
-        return switch (form) {
-            case LONG -> Calls.of(KeyMaker.LONGS, (f, k, i) -> add(f, k[i]), (f, k, i) -> f.mayContain(k[i]));
-            case STRING ->
-                Calls.of(
-                        KeyMaker.STRINGS,
-                        (f, k, i) -> add(f, CallerHash.of(k[i])),
-                        (f, k, i) -> f.mayContain(CallerHash.of(k[i])));
+    Calls<BlockedBloom, ?> calls() {
+        return switch (sizing.form()) {
+            case LONG -> fillerCalls();
             case BYTES ->
-                Calls.of(
-                        KeyMaker.BYTES,
-                        (f, k, i) -> add(f, CallerHash.of(k[i])),
-                        (f, k, i) -> f.mayContain(CallerHash.of(k[i])));
-            default -> throw OutOfReach.of(form);
+                Calls.ofSilent(KeyMaker.BYTES, (f, k, i) -> f.add(hash(k[i])), (f, k, i) -> f.mayContain(hash(k[i])));
+            default ->
+                Calls.ofSilent(
+                        sizing.form().strings(), (f, k, i) -> f.add(hash(k[i])), (f, k, i) -> f.mayContain(hash(k[i])));
         };
     }
 
     @Override
-    public Calls<BlockedBloom, ?> fillerCalls(Form form) {
-        return calls(Form.LONG);
-    }
-
-    private static boolean add(BlockedBloom filter, long key) {
-        filter.add(key);
-        return true;
+    Calls<BlockedBloom, ?> fillerCalls() {
+        return Calls.ofSilent(KeyMaker.LONGS, (f, k, i) -> f.add(k[i]), (f, k, i) -> f.mayContain(k[i]));
     }
 }

@@ -1,55 +1,33 @@
 package io.bloomline.bench.library;
 
-import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.keys.KeyMaker;
+import java.util.Map;
 import org.apache.hive.common.util.BloomKFilter;
 
 /** Hive's BloomKFilter. Made from an array, it takes any size, where its factory knows only a rate of 5%. */
-final class HiveAdapter implements Tiling<BloomKFilter> {
-    @Override
-    public BloomKFilter create(Sizing sizing) {
-        return BloomKFilter.build(new long[sizing.words()], sizing.classicHashes());
+final class HiveAdapter extends Adapter<BloomKFilter> implements Tiling<BloomKFilter> {
+    HiveAdapter(Sizing sizing) {
+        super(sizing.calibrated(Map.of(1e-2, 10.1, 1e-3, 18.4)));
     }
 
     @Override
-    public BloomKFilter renew(BloomKFilter used, Sizing sizing) {
-        used.reset();
-        return used;
+    BloomKFilter create() {
+        return BloomKFilter.build(new long[sizing.words()], sizing.hashes());
     }
 
     @Override
-    public Calls<BloomKFilter, ?> calls(Form form) {
-        return switch (form) {
-            case LONG ->
-                Calls.of(
-                        KeyMaker.LONGS,
-                        (f, k, i) -> {
-                            f.addLong(k[i]);
-                            return true;
-                        },
-                        (f, k, i) -> f.testLong(k[i]));
-            case STRING ->
-                Calls.of(
-                        KeyMaker.STRINGS,
-                        (f, k, i) -> {
-                            f.addString(k[i]);
-                            return true;
-                        },
-                        (f, k, i) -> f.testString(k[i]));
-            case BYTES ->
-                Calls.of(
-                        KeyMaker.BYTES,
-                        (f, k, i) -> {
-                            f.addBytes(k[i]);
-                            return true;
-                        },
-                        (f, k, i) -> f.testBytes(k[i]));
-            default -> throw OutOfReach.of(form);
+    Calls<BloomKFilter, ?> calls() {
+        return switch (sizing.form()) {
+            case LONG -> Calls.ofSilent(KeyMaker.LONGS, (f, k, i) -> f.addLong(k[i]), (f, k, i) -> f.testLong(k[i]));
+            case BYTES -> Calls.ofSilent(KeyMaker.BYTES, (f, k, i) -> f.addBytes(k[i]), (f, k, i) -> f.testBytes(k[i]));
+            default ->
+                Calls.ofSilent(
+                        sizing.form().strings(), (f, k, i) -> f.addString(k[i]), (f, k, i) -> f.testString(k[i]));
         };
     }
 
     @Override
-    public BloomKFilter tile(BloomKFilter sample, Sizing sizing) {
-        return BloomKFilter.build(Tiles.words(sample.getBitSet(), 0, sizing.words()), sizing.classicHashes());
+    public BloomKFilter tile(BloomKFilter sample) {
+        return BloomKFilter.build(Tiling.words(sample.getBitSet(), 0, sizing.words()), sizing.hashes());
     }
 }

@@ -1,11 +1,27 @@
 package io.bloomline.bench.library;
 
-import io.bloomline.bench.keys.Form;
-import java.util.List;
+import io.bloomline.FilterSpec;
+import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.CountingBloomFilter;
+import io.bloomline.offheap.GrowingBloomFilter;
+import io.bloomline.offheap.WindowedBloomFilter;
 
-/** Everything that has a row in the report. */
+/** The values of the benchmarks' {@code library} parameter. A name that ends in FAST has the {@code fast()} spec. */
 public enum Library {
     BLOOMLINE("Bloomline"),
+    BLOOMLINE_FAST("Bloomline `fast()`"),
+    SINGLE_WRITER("Bloomline single writer"),
+    SINGLE_WRITER_FAST("Bloomline single writer `fast()`"),
+    MAPPED("Bloomline mapped"),
+    MAPPED_FAST("Bloomline mapped `fast()`"),
+    COUNTING("Bloomline counting"),
+    GROWN("Bloomline grown 1,000-fold"),
+    GROWN_FAST("Bloomline grown 1,000-fold `fast()`"),
+    WINDOW("Bloomline window"),
+    WINDOW_FAST("Bloomline window `fast()`"),
+    GUAVA_READER("Bloomline on Guava's file"),
+    SPARK_READER("Bloomline on Spark's file"),
+
     GUAVA("Guava"),
     FASTFILTER("FastFilter"),
     SPARK("Spark"),
@@ -13,24 +29,16 @@ public enum Library {
     PARQUET("Parquet"),
     HIVE("Hive"),
     COMMONS("Commons Collections"),
-    CITY("Bloomline with `CITY_64`"),
-    MAPPED("Bloomline, mapped"),
-    SMALL_PAGES("Bloomline, small pages"),
-    CROWDED("Bloomline, crowded JVM"),
-    WINDOWED("Windowed, cached clock"),
-    WINDOWED_SYSTEM("Windowed, system clock"),
-    GROWING("Growing, right size"),
-    GROWN("Growing, 1,000-fold"),
-    COUNTING("Counting"),
-    COMMONS_LAYERED("Commons layered"),
     COMMONS_COUNTING("Commons counting"),
-    BOOST_MULTIBLOCK("Boost.Bloom multiblock"),
-    BOOST_BLOCK("Boost.Bloom block"),
-    LINE_READ("Memory limit");
+    COMMONS_LAYERED("Commons layered"),
+    GUAVA_PAIR("Two rotating Guava filters"),
+    CAFFEINE("Caffeine"),
+    BARE_CAS("A bare CAS"),
+    EMPTY_LOOP("An empty loop"),
+    BOOST_MULTIBLOCK("Boost.Bloom multiblock (C++)"),
+    BOOST_BLOCK("Boost.Bloom block (C++)");
 
-    public static final List<Library> PEERS = List.of(GUAVA, FASTFILTER, SPARK, DATASKETCHES, PARQUET, HIVE, COMMONS);
-    public static final List<Library> KINDS = List.of(WINDOWED, WINDOWED_SYSTEM, GROWING, GROWN, COUNTING);
-    public static final List<Library> NATIVE = List.of(BOOST_MULTIBLOCK, BOOST_BLOCK, LINE_READ);
+    private static final int GROWTH = 1000;
 
     private final String label;
 
@@ -43,35 +51,52 @@ public enum Library {
     }
 
     public boolean isOurs() {
-        return KINDS.contains(this)
-                || List.of(BLOOMLINE, CITY, MAPPED, SMALL_PAGES, CROWDED).contains(this);
+        return compareTo(GUAVA) < 0;
     }
 
-    /** Whether only an experiment can tell the memory that this library needs for a rate. */
-    public boolean needsCalibration() {
-        return this == FASTFILTER || this == PARQUET || this == HIVE;
+    public boolean isNative() {
+        return this == BOOST_MULTIBLOCK || this == BOOST_BLOCK;
     }
 
-    public Adapter<?> adapter(Form form) {
+    /** The spec of one of Bloomline's filters. */
+    public FilterSpec spec(Sizing sizing) {
+        FilterSpec spec = BloomlineAdapter.spec(sizing);
+        return name().endsWith("_FAST") ? spec.fast() : spec;
+    }
+
+    Adapter<?> adapter(Sizing sizing) {
         return switch (this) {
-            case BLOOMLINE, SMALL_PAGES, CROWDED -> new BloomlineKinds.Plain();
-            case CITY -> new BloomlineKinds.CityHashed();
-            case MAPPED -> new BloomlineKinds.Mapped();
-            case WINDOWED -> new BloomlineKinds.Windowed(false);
-            case WINDOWED_SYSTEM -> new BloomlineKinds.Windowed(true);
-            case GROWING -> BloomlineKinds.Replaced.growing(1);
-            case GROWN -> BloomlineKinds.Replaced.growing(1000);
-            case COUNTING -> BloomlineKinds.Replaced.counting();
-            case GUAVA -> GuavaAdapter.of(form);
-            case FASTFILTER -> new FastFilterAdapter();
-            case SPARK -> new SparkAdapter();
-            case DATASKETCHES -> new DataSketchesAdapter();
-            case PARQUET -> new ParquetAdapter();
-            case HIVE -> new HiveAdapter();
-            case COMMONS -> new CommonsAdapter.Simple();
-            case COMMONS_LAYERED -> new CommonsAdapter.Layered();
-            case COMMONS_COUNTING -> new CommonsAdapter.Counting();
-            case BOOST_MULTIBLOCK, BOOST_BLOCK, LINE_READ -> throw new OutOfReach("does not run on the JVM");
+            case BLOOMLINE, BLOOMLINE_FAST -> new BloomlineAdapter(sizing, spec(sizing), BloomFilter::allocate);
+            case SINGLE_WRITER, SINGLE_WRITER_FAST ->
+                new BloomlineAdapter(sizing, spec(sizing), BloomFilter::allocateSingleWriter);
+            case MAPPED, MAPPED_FAST ->
+                new BloomlineAdapter(sizing, spec(sizing), spec -> BloomFilter.openOrCreate(Scratch.newFile(), spec));
+            case COUNTING -> new BloomlineAdapter(sizing, spec(sizing), CountingBloomFilter::allocate);
+            case GROWN, GROWN_FAST ->
+                new BloomlineAdapter(
+                        sizing, spec(sizing.withKeys(sizing.keys() / GROWTH)), GrowingBloomFilter::allocate);
+            case WINDOW, WINDOW_FAST ->
+                new BloomlineAdapter.Window(
+                        sizing,
+                        spec(sizing),
+                        (spec, clock) -> WindowedBloomFilter.allocate(spec, TrafficClock.WINDOW, clock));
+            case GUAVA_READER -> ReaderAdapter.ofGuava(sizing);
+            case SPARK_READER -> ReaderAdapter.ofSpark(sizing);
+            case GUAVA -> new GuavaAdapter(sizing);
+            case FASTFILTER -> new FastFilterAdapter(sizing);
+            case SPARK -> new SparkAdapter(sizing);
+            case DATASKETCHES -> new DataSketchesAdapter(sizing);
+            case PARQUET -> new ParquetAdapter(sizing);
+            case HIVE -> new HiveAdapter(sizing);
+            case COMMONS -> new CommonsAdapter.Simple(sizing);
+            case COMMONS_COUNTING -> new CommonsAdapter.Counting(sizing);
+            case COMMONS_LAYERED -> new CommonsAdapter.Layered(sizing);
+            case GUAVA_PAIR -> new GuavaPairAdapter(sizing);
+            case CAFFEINE -> new CaffeineAdapter(sizing);
+            case BARE_CAS -> new BareCasAdapter(sizing);
+            case EMPTY_LOOP -> new BloomlineAdapter.Unused(sizing, spec(sizing).fast());
+            case BOOST_MULTIBLOCK, BOOST_BLOCK ->
+                throw new IllegalArgumentException("Boost.Bloom is timed by a C++ program: see bench/run");
         };
     }
 }

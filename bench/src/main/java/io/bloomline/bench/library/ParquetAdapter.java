@@ -1,51 +1,45 @@
 package io.bloomline.bench.library;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.bloomline.bench.library.CallerHash.hash;
 
-import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.keys.KeyMaker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Map;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
-import org.apache.parquet.column.values.bloomfilter.XxHash;
 
 /** Parquet's split block filter. Made from an array, it is neither rounded to a power of two nor capped at 128 MiB. */
-final class ParquetAdapter implements Tiling<BlockSplitBloomFilter> {
-    private static final XxHash HASH = new XxHash();
+final class ParquetAdapter extends Adapter<BlockSplitBloomFilter> implements Tiling<BlockSplitBloomFilter> {
+    ParquetAdapter(Sizing sizing) {
+        super(sizing.calibrated(Map.of(1e-2, 10.5, 1e-3, 17.0, 1e-6, 64.6)));
+    }
 
     @Override
-    public BlockSplitBloomFilter create(Sizing sizing) {
+    BlockSplitBloomFilter create() {
         return new BlockSplitBloomFilter(new byte[Math.multiplyExact(sizing.words(), Long.BYTES)]);
     }
 
     @Override
-    public Calls<BlockSplitBloomFilter, ?> calls(Form form) {
-        return switch (form) {
+    Calls<BlockSplitBloomFilter, ?> calls() {
+        return switch (sizing.form()) {
             case LONG ->
-                Calls.of(KeyMaker.LONGS, (f, k, i) -> add(f, f.hash(k[i])), (f, k, i) -> f.findHash(f.hash(k[i])));
-            case STRING ->
-                Calls.of(
-                        KeyMaker.STRINGS,
-                        (f, k, i) -> add(f, HASH.hashBytes(k[i].getBytes(UTF_8))),
-                        (f, k, i) -> f.findHash(HASH.hashBytes(k[i].getBytes(UTF_8))));
+                Calls.ofSilent(
+                        KeyMaker.LONGS, (f, k, i) -> f.insertHash(f.hash(k[i])), (f, k, i) -> f.findHash(f.hash(k[i])));
             case BYTES ->
-                Calls.of(
-                        KeyMaker.BYTES,
-                        (f, k, i) -> add(f, HASH.hashBytes(k[i])),
-                        (f, k, i) -> f.findHash(HASH.hashBytes(k[i])));
-            default -> throw OutOfReach.of(form);
+                Calls.ofSilent(
+                        KeyMaker.BYTES, (f, k, i) -> f.insertHash(hash(k[i])), (f, k, i) -> f.findHash(hash(k[i])));
+            default ->
+                Calls.ofSilent(
+                        sizing.form().strings(),
+                        (f, k, i) -> f.insertHash(hash(k[i])),
+                        (f, k, i) -> f.findHash(hash(k[i])));
         };
     }
 
     @Override
-    public BlockSplitBloomFilter tile(BlockSplitBloomFilter sample, Sizing sizing) throws IOException {
+    public BlockSplitBloomFilter tile(BlockSplitBloomFilter sample) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         sample.writeTo(bytes);
-        return new BlockSplitBloomFilter(Tiles.bytes(bytes.toByteArray(), 0, sizing.words()));
-    }
-
-    private static boolean add(BlockSplitBloomFilter filter, long hash) {
-        filter.insertHash(hash);
-        return true;
+        return new BlockSplitBloomFilter(Tiling.bytes(bytes.toByteArray(), 0, sizing.words()));
     }
 }

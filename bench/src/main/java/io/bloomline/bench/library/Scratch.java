@@ -3,17 +3,30 @@ package io.bloomline.bench.library;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
-/** Files that last as long as this JVM. */
+/** Files that last as long as this JVM. They lie on tmpfs where there is one, so that no disk is timed. */
 public final class Scratch {
+    private static final Path TMPFS = Path.of("/dev/shm");
+
     private Scratch() {}
 
-    /** Returns a path where no file is yet. */
+    /** Returns a path where no file is yet, in a folder of its own. */
     public static Path newFile() throws IOException {
-        Path folder = Files.createTempDirectory("bloomline");
-        Path file = folder.resolve("filter.bloom");
-        folder.toFile().deleteOnExit();
-        file.toFile().deleteOnExit();
-        return file;
+        Path parent = Files.isDirectory(TMPFS) ? TMPFS : Path.of(System.getProperty("java.io.tmpdir"));
+        Path folder = Files.createTempDirectory(parent, "bloomline-bench");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
+        return folder.resolve("filter.bloom");
+    }
+
+    private static void delete(Path folder) {
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+            Files.delete(folder);
+        } catch (IOException e) {
+            System.err.println("Could not delete " + folder + ": " + e);
+        }
     }
 }

@@ -1,24 +1,26 @@
 package io.bloomline.bench.library;
 
 import io.bloomline.bench.keys.Form;
+import java.util.Map;
 
-/**
- * What a filter is asked to hold.
- *
- * @param bitsPerKey the memory that gives the rate, for the peers that cannot be asked for a rate
- */
+/** What a filter is asked to hold, and the memory for it where a library cannot be asked for a rate. */
 public record Sizing(Form form, long keys, double rate, double bitsPerKey) {
-    /** What the textbook filter needs. */
-    public static double classicBitsPerKey(double rate) {
-        return -Math.log(rate) / (Math.log(2) * Math.log(2));
+    /** With the memory of the textbook Bloom filter. */
+    public static Sizing of(Form form, long keys, double rate) {
+        return new Sizing(form, keys, rate, -Math.log(rate) / (Math.log(2) * Math.log(2)));
     }
 
-    public static Sizing classic(Form form, long keys, double rate) {
-        return new Sizing(form, keys, rate, classicBitsPerKey(rate));
-    }
-
-    public Sizing withKeys(long otherKeys) {
+    Sizing withKeys(long otherKeys) {
         return new Sizing(form, otherKeys, rate, bitsPerKey);
+    }
+
+    /** For a layout that the textbook formula does not fit: the bits for each key that were seen to give each rate. */
+    Sizing calibrated(Map<Double, Double> bitsPerKeyByRate) {
+        Double bits = bitsPerKeyByRate.get(rate);
+        if (bits == null) {
+            throw new IllegalArgumentException("this library is sized only for the rates " + bitsPerKeyByRate.keySet());
+        }
+        return new Sizing(form, keys, rate, bits);
     }
 
     /** The array's length in longs, rounded up to whole cache lines. */
@@ -26,19 +28,19 @@ public record Sizing(Form form, long keys, double rate, double bitsPerKey) {
         return Math.toIntExact(8 * (long) Math.ceil(keys * bitsPerKey / 512));
     }
 
-    public long bits() {
+    long bits() {
         return (long) words() * Long.SIZE;
     }
 
-    /** The bits of a filter that counts them in an int. */
+    /** The bits of a filter whose positions are 32-bit numbers. */
     int intBits() {
         if (bits() > Integer.MAX_VALUE) {
-            throw new OutOfReach("holds at most 2^31 bits");
+            throw new IllegalArgumentException("this library reaches at most 2^31 bits");
         }
         return (int) bits();
     }
 
-    int classicHashes() {
+    int hashes() {
         return (int) Math.round(-Math.log(rate) / Math.log(2));
     }
 }

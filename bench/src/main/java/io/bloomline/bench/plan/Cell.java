@@ -1,9 +1,28 @@
 package io.bloomline.bench.plan;
 
-/** One measurement. */
-public record Cell(Setup setup, Op op, int threads) {
-    /** Such as {@code jdk17 guava long 100k 1e-2 lookup t1}. */
+import io.bloomline.bench.library.Library;
+import java.util.Locale;
+
+/** One figure of the page, and one run of JMH. */
+public record Cell(Setup setup, Call call) {
+    /** The name of the files that hold its result and its log. */
     public String name() {
-        return setup.name() + " " + Setup.word(op) + " t" + threads;
+        return String.format(
+                        Locale.ROOT,
+                        "%s-%s-%d-%.0e-%s-%s-t%d%s",
+                        call,
+                        setup.library(),
+                        setup.keys(),
+                        setup.rate(),
+                        setup.form(),
+                        setup.jvm(),
+                        setup.threads(),
+                        setup.crowded() ? "-crowded" : "")
+                .toLowerCase(Locale.ROOT);
+    }
+
+    /** The length of a latency run. Only a growing filter needs all of its keys to go through its changes. */
+    public long latencyAdds() {
+        return setup.library() == Library.GROWN_FAST ? setup.keys() : setup.keys() / 5;
     }
 }

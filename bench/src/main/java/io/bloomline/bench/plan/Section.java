@@ -1,21 +1,40 @@
 package io.bloomline.bench.plan;
 
-/** The parts of the benchmark that can run on their own, in the order in which they run. */
-public enum Section {
-    TARGETS,
-    KEYS,
-    CALLS,
-    THREADS,
-    KINDS,
-    MAPPED,
-    ARRAYS,
-    CROWDED,
-    LATENCY,
-    RATES,
-    SIZES;
+import io.bloomline.bench.library.Library;
+import java.util.ArrayList;
+import java.util.List;
 
-    @Override
-    public String toString() {
-        return Setup.word(this);
+/** A part of the page that can be run alone: its cells, and the pairs of them whose ratio it shows. */
+public record Section(String name, List<Cell> cells, List<Comparison> comparisons) {
+    public record Comparison(Cell ours, Cell theirs) {}
+
+    Section(String name) {
+        this(name, new ArrayList<>(), new ArrayList<>());
+    }
+
+    /** Adds these calls on one filter. */
+    void time(Setup setup, Call... calls) {
+        for (Call call : calls) {
+            if (!cells.contains(setup.cell(call))) {
+                cells.add(setup.cell(call));
+            }
+        }
+    }
+
+    /** Adds these calls on both filters, and their ratios. */
+    void compare(Setup ours, Setup theirs, Call... calls) {
+        for (Call call : calls) {
+            compare(ours.cell(call), theirs.cell(call));
+        }
+    }
+
+    void compare(Setup ours, Library theirs, Call... calls) {
+        compare(ours, ours.with(theirs), calls);
+    }
+
+    void compare(Cell ours, Cell theirs) {
+        time(ours.setup(), ours.call());
+        time(theirs.setup(), theirs.call());
+        comparisons.add(new Comparison(ours, theirs));
     }
 }

@@ -2,51 +2,42 @@ package io.bloomline.bench.plan;
 
 import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.library.Library;
-import java.util.Locale;
 
-/** One filter in one JVM. The native references have {@link #NO_JDK}. */
-public record Setup(int jdk, Library library, Form form, long keys, double rate) {
-    public static final int NO_JDK = 0;
-    public static final double USUAL_RATE = 1e-2;
-
-    /** A filter of long keys at the usual rate. */
-    public static Setup of(int jdk, Library library, long keys) {
-        return new Setup(Library.NATIVE.contains(library) ? NO_JDK : jdk, library, Form.LONG, keys, USUAL_RATE);
+/** A row of a table: a filter, and the conditions under which it is called. */
+public record Setup(Library library, long keys, double rate, Form form, Jvm jvm, int threads, boolean crowded) {
+    public static Setup of(Library library, long keys) {
+        return new Setup(library, keys, 0.01, Form.LONG, Jvm.JDK_17, 1, false);
     }
 
-    public Setup with(Form otherForm) {
-        return new Setup(jdk, library, otherForm, keys, rate);
+    public Setup with(Library other) {
+        return new Setup(other, keys, rate, form, jvm, threads, crowded);
     }
 
-    public Setup with(Library otherLibrary) {
-        return of(jdk, otherLibrary, keys).with(form).atRate(rate);
+    public Setup withKeys(long other) {
+        return new Setup(library, other, rate, form, jvm, threads, crowded);
     }
 
-    public Setup atRate(double otherRate) {
-        return new Setup(jdk, library, form, keys, otherRate);
+    Setup withRate(double other) {
+        return new Setup(library, keys, other, form, jvm, threads, crowded);
     }
 
-    public Cell cell(Op op) {
-        return new Cell(this, op, 1);
+    Setup with(Form other) {
+        return new Setup(library, keys, rate, other, jvm, threads, crowded);
     }
 
-    public Cell cell(Op op, int threads) {
-        return new Cell(this, op, threads);
+    public Setup with(Jvm other) {
+        return new Setup(library, keys, rate, form, other, threads, crowded);
     }
 
-    /** Such as {@code jdk17 guava long 100k 1e-2}. */
-    public String name() {
-        String size = keys >= Matrix.BILLION
-                ? keys / Matrix.BILLION + "g"
-                : keys >= 1_000_000 ? keys / 1_000_000 + "m" : keys / 1000 + "k";
-        return String.join(" ", jdk == NO_JDK ? "c++" : "jdk" + jdk, word(library), word(form), size, rateName());
+    Setup onTwoThreads() {
+        return new Setup(library, keys, rate, form, jvm, 2, crowded);
     }
 
-    public String rateName() {
-        return "1e" + Math.round(Math.log10(rate));
+    Setup inCrowd() {
+        return new Setup(library, keys, rate, form, jvm, threads, true);
     }
 
-    public static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    public Cell cell(Call call) {
+        return new Cell(this, call);
     }
 }

@@ -2,121 +2,154 @@ package io.bloomline.bench.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomline.bench.plan.Job;
-import io.bloomline.bench.plan.Matrix;
-import io.bloomline.bench.plan.Mode;
-import io.bloomline.bench.run.Conditions;
+import com.google.common.io.Resources;
+import io.bloomline.bench.Facts;
+import io.bloomline.bench.LatencyBenchmark;
+import io.bloomline.bench.keys.Names;
+import io.bloomline.bench.library.Library;
+import io.bloomline.bench.plan.Call;
+import io.bloomline.bench.plan.Cell;
+import io.bloomline.bench.plan.Jvm;
+import io.bloomline.bench.plan.Plan;
+import io.bloomline.bench.plan.Setup;
+import io.bloomline.bench.report.LineChart.Panel;
+import io.bloomline.bench.report.LineChart.Point;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
-/** Writes benchmarks.md and its charts, by filling in the template's {@code {{names}}}. */
+/** Writes the page from its template, in which {@code {{name}}} or {@code {{name section}}} stands for figures. */
 public final class Page {
-    private static final Pattern NAME = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\S+) ?(\\S*)}}");
 
     private final Results results;
-    private final Conditions conditions;
-    private final Matrix matrix;
-    private final Map<String, GoalTable> goals;
+    private final Results.Conditions conditions;
 
-    public Page(Results results, Conditions conditions) {
+    private Page(Results results) throws IOException {
         this.results = results;
-        this.conditions = conditions;
-        this.matrix = conditions.matrix();
-        this.goals = new Goals(results, matrix).tables();
+        this.conditions = results.conditions();
     }
 
-    /** Returns the page's path. {@code hostsCredit} is Markdown that says where the host names come from, or empty. */
-    public Path write(Path folder, String hostsCredit) throws IOException {
-        Map<String, String> parts = new HashMap<>(conditions.facts());
-        parts.putAll(new Timings(results, matrix).tables());
-        goals.forEach((name, table) -> parts.put(name, table.toString()));
-        parts.put("threadCount", String.valueOf(matrix.threads()));
-        parts.put("hostsCredit", hostsCredit.isEmpty() ? "" : " They come from " + hostsCredit + ".");
-        parts.put("tally", tally());
-        parts.put("effort", effort());
-        parts.put("spread", spread());
-        parts.put("native", results.nativeVersions().orElse("not measured in this run"));
+    /** Returns the page's path. Its charts go into {@code images} beside it. */
+    public static Path write(Results results, Path folder) throws IOException {
+        Page page = new Page(results);
         Path images = Files.createDirectories(folder.resolve("images"));
-        Files.writeString(images.resolve("benchmark-headline.svg"), HeadlineChart.draw(results, conditions));
-        Files.writeString(images.resolve("benchmark-sizes.svg"), SizeChart.draw(results, matrix));
-        String page = NAME.matcher(template())
-                .replaceAll(
-                        name -> Matcher.quoteReplacement(Objects.requireNonNull(parts.get(name.group(1)), name.group())
-                                .stripTrailing()));
-        return Files.writeString(folder.resolve("benchmarks.md"), page);
+        Files.writeString(
+                images.resolve("benchmark-headline.svg"), HeadlineChart.draw(results, page.conditions.machine()));
+        Files.writeString(images.resolve("benchmark-sizes.svg"), page.sizeChart());
+        Files.writeString(images.resolve("benchmark-latency.svg"), page.latencyChart());
+        String template = Resources.toString(Resources.getResource(Page.class, "benchmarks.md"), UTF_8);
+        String text = PLACEHOLDER
+                .matcher(template)
+                .replaceAll(found -> Matcher.quoteReplacement(page.fill(found.group(1), found.group(2))));
+        return Files.writeString(folder.resolve("benchmarks.md"), text);
     }
 
-    /** The goals that the results decide, a line for each. */
-    public List<String> verdicts() {
-        return goals.values().stream()
-                .flatMap(GoalTable::measuredLines)
-                .map(line -> line.replace("**missed**", "MISSED").replace("\u2264", "<="))
-                .toList();
-    }
-
-    private String tally() {
-        List<Check> checks = goals.values().stream().flatMap(GoalTable::checks).toList();
-        long measured = checks.stream().filter(Check::isMeasured).count();
-        long met = checks.stream().filter(Check::isMet).count();
-        return Figures.format(
-                        "Of the %d figures that the project sets a goal for, %d meet it and %d miss it",
-                        checks.size(), met, measured - met)
-                + (measured < checks.size()
-                        ? Figures.format("; %d were not measured.", checks.size() - measured)
-                        : ".");
-    }
-
-    private String effort() {
-        Mode mode = matrix.mode();
-        String kind = switch (mode) {
-            case FULL -> "A full run";
-            case QUICK -> "A quick run, so expect more noise than in a full one";
-            case SMOKE -> "**A smoke test on small filters, whose figures mean nothing**";
+    private String fill(String name, String section) {
+        return switch (name) {
+            case "times" -> new Tables(results).times(Plan.section(section));
+            case "latencies" -> new Tables(results).latencies(Plan.section(section));
+            case "speeds" -> new Tables(results).speeds(Plan.section(section));
+            case "ratios" -> new Ratios(results).table(Plan.section(section));
+            case "losses" -> new Ratios(results).losses();
+            case "machine" -> conditions.machine();
+            case "effort" -> conditions.effort();
+            case "flags" -> conditions.flags().isEmpty() ? "none" : code(conditions.flags());
+            case "tuned" -> code(Jvm.TUNED.flags());
+            case "jdks" -> versions(library -> !library.isNative());
+            case "boost" -> versions(Library::isNative);
+            case "vector" ->
+                Figures.whole(measured(Library::isOurs)
+                        .filter(result -> result.fact(Facts.VECTOR_PATH) > 0)
+                        .count());
+            case "hostBytes" -> meanLength(Names::host);
+            case "urlBytes" -> meanLength(Names::url);
+            default -> throw new IllegalArgumentException("the template has an unknown placeholder: " + name);
         };
-        return Figures.format(
-                "%s: each cell warms up for %d ms (a batch for twice that), then takes the median of %d iterations of %d ms.",
-                kind, mode.warmUpMillis, mode.iterations, mode.iterationMillis);
     }
 
-    /** How far forks of the same cell lie apart, which bounds how finely a ratio can be read. */
-    private String spread() {
-        List<double[]> repeated = matrix.jobs().stream()
-                .filter(Job::decidesGoal)
-                .flatMap(job -> job.cells().stream())
-                .map(results::nanosByFork)
-                .filter(forks -> forks.length > 1)
+    private static String code(List<String> flags) {
+        return "`" + String.join(" ", flags) + "`";
+    }
+
+    private Stream<Result> measured(Predicate<Library> libraries) {
+        return Plan.SECTIONS.stream()
+                .flatMap(section -> section.cells().stream())
+                .distinct()
+                .filter(cell -> libraries.test(cell.setup().library()))
+                .flatMap(cell -> results.of(cell).stream());
+    }
+
+    private String versions(Predicate<Library> libraries) {
+        String versions = measured(libraries).map(Result::jdkVersion).distinct().collect(Collectors.joining(" and "));
+        return versions.isEmpty() ? Tables.MISSING : versions;
+    }
+
+    private static String meanLength(LongFunction<String> key) {
+        return Figures.whole(LongStream.range(0, 3 * Plan.SMALL)
+                .mapToInt(id -> key.apply(id).length())
+                .average()
+                .orElseThrow());
+    }
+
+    private String sizeChart() {
+        List<Cell> cells = Plan.section("sizes").cells();
+        List<Long> sizes =
+                cells.stream().map(cell -> cell.setup().keys()).distinct().toList();
+        List<Library> libraries =
+                cells.stream().map(cell -> cell.setup().library()).distinct().toList();
+        List<Panel> panels = cells.stream()
+                .map(Cell::call)
+                .distinct()
+                .map(call -> new Panel(
+                        call.label(),
+                        libraries.stream()
+                                .map(library -> times(library, call, sizes))
+                                .toList()))
                 .toList();
-        if (repeated.isEmpty()) {
-            return "No cell ran in more than one fork.";
-        }
-        double[] ranges = repeated.stream()
-                .mapToDouble(forks -> {
-                    DoubleSummaryStatistics times = Arrays.stream(forks).summaryStatistics();
-                    return 100 * (times.getMax() - times.getMin()) / Results.median(forks);
-                })
-                .toArray();
-        return Figures.format(
-                "The cells behind the main goals ran in %.0f forks as a rule, and show their median. The fastest and slowest"
-                        + " fork of such a cell typically lie %.0f%% apart, and at worst %.0f%%. Most other cells ran in one fork.",
-                Results.median(
-                        repeated.stream().mapToDouble(forks -> forks.length).toArray()),
-                Results.median(ranges),
-                Arrays.stream(ranges).max().orElseThrow());
+        List<String> labels = sizes.stream()
+                .map(keys -> keys < 1_000_000 ? keys / 1000 + "k" : keys / 1_000_000 + "M")
+                .toList();
+        return new LineChart(
+                        "The time for a key, by the keys in the filter",
+                        "Lower is faster. Long keys at a 1% rate, on JDK 17. Whiskers are 99.9% confidence intervals.",
+                        labels,
+                        panels)
+                .draw(libraries.stream().map(Library::label).toList());
     }
 
-    private static String template() throws IOException {
-        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream("benchmarks.md"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
+    private List<Point> times(Library library, Call call, List<Long> sizes) {
+        return sizes.stream()
+                .map(keys -> results.of(Setup.of(library, keys).cell(call))
+                        .map(result -> new Point(result.mean(), result.error()))
+                        .orElse(new Point(Double.NaN, 0)))
+                .toList();
+    }
+
+    private String latencyChart() {
+        List<Cell> cells = Plan.section("latency").cells();
+        List<List<Point>> lines = cells.stream()
+                .map(results::of)
+                .map(result -> LatencyBenchmark.PERCENTILES.stream()
+                        .map(percentile -> result.map(found -> found.fact("p" + percentile)))
+                        .map(nanos -> new Point(nanos.orElse(Double.NaN), 0))
+                        .toList())
+                .toList();
+        return new LineChart(
+                        "The latency of an add, from when it was due",
+                        "Lower is better. A million adds arrive each second, while another thread saves, swaps, opens and closes filters.",
+                        LatencyBenchmark.PERCENTILES.stream()
+                                .map(Tables::percentileLabel)
+                                .toList(),
+                        List.of(new Panel("", lines)))
+                .draw(cells.stream().map(cell -> Labels.of(cell.setup())).toList());
     }
 }

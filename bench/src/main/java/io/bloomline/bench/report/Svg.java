@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 /** A drawing on a white ground, so that it reads in a dark theme too. */
 final class Svg {
     static final String INK = "#1f2328";
-    static final String FAINT = "#59636e";
+    private static final String FAINT = "#59636e";
     static final String GRID = "#d8dee4";
 
     private final StringBuilder body = new StringBuilder();
@@ -20,7 +20,7 @@ final class Svg {
         body.append("<title>").append(escaped(title)).append("</title>\n");
         rectangle(0, 0, width, height, "#ffffff");
         text(20, 30, title, "font-size=\"17\" font-weight=\"600\"");
-        text(20, 50, subtitle, "fill=\"" + FAINT + "\"");
+        note(20, 50, subtitle);
     }
 
     void rectangle(double x, double y, double across, double down, String colour) {
@@ -30,17 +30,23 @@ final class Svg {
     }
 
     /** Takes x and y in turn. */
-    void line(String colour, double thickness, boolean dashed, double... coordinates) {
+    void line(String colour, double thickness, double... coordinates) {
         String points = Arrays.stream(coordinates)
                 .mapToObj(value -> Figures.format("%.1f", value))
                 .collect(Collectors.joining(" "));
         body.append(Figures.format(
-                "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"%.1f\"%s/>\n",
-                points, colour, thickness, dashed ? " stroke-dasharray=\"5 3\"" : ""));
+                "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"%.1f\"/>\n",
+                points, colour, thickness));
     }
 
+    void note(double x, double y, String text) {
+        text(x, y, text, "fill=\"" + FAINT + "\"");
+    }
+
+    /** The text may be a label from a Markdown table. */
     void text(double x, double y, String text, String attributes) {
-        body.append(Figures.format("<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, escaped(text)));
+        body.append(Figures.format(
+                "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, escaped(text.replace("`", ""))));
     }
 
     private static String escaped(String text) {

@@ -1,0 +1,136 @@
+package io.bloomline.bench;
+
+import static io.bloomline.bench.library.Subject.CHUNK;
+
+import io.bloomline.bench.keys.Ids;
+import io.bloomline.bench.library.Calls;
+import java.io.IOException;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.ThreadParams;
+
+/** The time to look up a key in a filter at its planned load. */
+@OperationsPerInvocation(CHUNK)
+@SuppressWarnings("NullAway.Init")
+public class LookupBenchmark extends Defaults {
+    /** A caller that does something on a yes. The store keeps the compiler from turning the branch into arithmetic. */
+    @Benchmark
+    public int single(Filter state, Probes probes) {
+        Calls.Single<Object, Object> lookup = probes.calls.lookup();
+        Object filter = state.subject.filter();
+        Object keys = probes.next();
+        int[] selected = probes.selected;
+        int found = 0;
+        for (int i = 0; i < CHUNK; i++) {
+            if (lookup.call(filter, keys, i)) {
+                selected[found++] = i;
+            }
+        }
+        return probes.checked(found);
+    }
+
+    @Benchmark
+    public int batch(Filter state, Probes probes) {
+        Object keys = probes.next();
+        int found = 0;
+        for (int from = 0; from < CHUNK; from += Calls.BATCH) {
+            found += probes.calls.lookUpAll().call(state.subject.filter(), keys, from, probes.answers);
+        }
+        return probes.checked(found);
+    }
+
+    public static class Filter extends FilterParams {
+        /** A count that gives the rate to about 2%. A low rate gets what count the time allows. */
+        private static final int ENOUGH_FALSE_POSITIVES = 2500;
+
+        private static final long MOST_NANOS_FOR_RATE = TimeUnit.MILLISECONDS.toNanos(200);
+
+        @Param({"0", "50"})
+        public int hitPercent;
+
+        /** The keys that each thread goes round: too many for a cache or a branch predictor to learn. */
+        @Param("2000000")
+        public int probes;
+
+        long members;
+        private double bitsPerKey;
+
+        @Setup
+        public void load() throws IOException {
+            members = Math.min(keys, Math.max(1, probes / 2 / CHUNK) * CHUNK);
+            load(1, members);
+            bitsPerKey = subject.bitsPerKey();
+        }
+
+        /** This comes after the timing, since lookups before it would shape the code that the JIT compiler makes. */
+        @TearDown
+        public void checkAnswers() {
+            Calls<Object, Object> calls = subject.calls();
+            long[] ids = new long[CHUNK];
+            long strangers = 0;
+            long falsePositives = 0;
+            long start = System.nanoTime();
+            while (falsePositives < ENOUGH_FALSE_POSITIVES
+                    && strangers < 100L * probes
+                    && System.nanoTime() - start < MOST_NANOS_FOR_RATE) {
+                falsePositives += subject.count(calls, calls.keys().make(Ids.STRANGER.fill(strangers, ids)));
+                strangers += CHUNK;
+            }
+            int denied = CHUNK - subject.count(calls, calls.keys().make(Ids.MEMBER.fill(members - CHUNK, ids)));
+            Facts.count(Facts.STRANGERS, strangers);
+            Facts.count(Facts.FALSE_POSITIVES, falsePositives);
+            Facts.value(Facts.BITS_PER_KEY, bitsPerKey);
+            Facts.value(Facts.TILED, subject.isTiled() ? 1 : 0);
+            Facts.recordVectorPath();
+            subject.close();
+            check(denied == 0, "the filter denied " + denied + " keys that it was given");
+            check(falsePositives < 2 * rate * strangers + 20, "the filter is far above the rate that was asked for");
+        }
+    }
+
+    @State(Scope.Thread)
+    public static class Probes {
+        final int[] selected = new int[CHUNK];
+        final boolean[] answers = new boolean[Calls.BATCH];
+        Calls<Object, Object> calls;
+        private Object[] chunks;
+        private int[] hits;
+        private int at;
+
+        @Setup
+        public void make(Filter filter, ThreadParams thread) {
+            calls = filter.subject.calls();
+            chunks = new Object[Math.max(1, filter.probes / CHUNK)];
+            hits = new int[chunks.length];
+            SplittableRandom random = new SplittableRandom(thread.getThreadIndex());
+            long stranger = (long) thread.getThreadIndex() * filter.probes;
+            long member = thread.getThreadIndex() * filter.members / thread.getThreadCount();
+            for (int chunk = 0; chunk < chunks.length; chunk++) {
+                long[] ids = new long[CHUNK];
+                for (int i = 0; i < CHUNK; i++) {
+                    boolean hit = random.nextInt(100) < filter.hitPercent;
+                    ids[i] = hit ? Ids.MEMBER.id(member++ % filter.members) : Ids.STRANGER.id(stranger++);
+                    hits[chunk] += hit ? 1 : 0;
+                }
+                chunks[chunk] = calls.keys().make(ids);
+            }
+        }
+
+        Object next() {
+            at = (at + 1) % chunks.length;
+            return chunks[at];
+        }
+
+        int checked(int found) {
+            FilterParams.check(found >= hits[at], "the filter said yes to fewer keys than it holds");
+            return found;
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.bloomline.bench.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bloomline.bench.library.Library;
+import io.bloomline.bench.plan.Cell;
+import io.bloomline.bench.plan.Jvm;
+import io.bloomline.bench.plan.Plan;
+import io.bloomline.bench.report.Page;
+import io.bloomline.bench.report.Results;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openjdk.jmh.runner.Runner;
+
+class SmokeTest {
+    /** Cells that differ only in size or JVM share a run, in this JVM, and it includes their checks on answers. */
+    @Test
+    void everyCellRunsAndFillsThePage(@TempDir Path folder) throws Exception {
+        System.setProperty("jmh.ignoreLock", "true");
+        Results results = new Results(folder);
+        results.begin(new Results.Conditions(Machine.describe(), Effort.SMOKE.describe(), List.of()));
+        Map<Cell, Path> done = new HashMap<>();
+        for (Cell cell : Plan.SECTIONS.stream()
+                .flatMap(section -> section.cells().stream())
+                .distinct()
+                .toList()) {
+            Cell shared = cell.setup()
+                    .with(standIn(cell.setup().library()))
+                    .with(Jvm.JDK_17)
+                    .withKeys(0)
+                    .cell(cell.call());
+            Path earlier = done.putIfAbsent(shared, results.file(cell));
+            if (earlier != null) {
+                Files.copy(earlier, results.file(cell));
+            } else {
+                Cell run = shared.setup().withKeys(cell.setup().keys()).cell(cell.call());
+                new Runner(JmhRun.options(run, Effort.SMOKE, results.file(cell), folder.resolve("log"))
+                                .forks(0)
+                                .build())
+                        .run();
+            }
+        }
+
+        assertThat(Page.write(results, folder))
+                .content()
+                .contains("mean nothing")
+                .doesNotContain("not measured", "{{", "${", "NaN");
+        for (String chart : List.of("headline", "sizes", "latency")) {
+            Path file = folder.resolve("images/benchmark-" + chart + ".svg");
+            assertThat(file).content().doesNotContain("NaN", "Infinity");
+            DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(file.toFile());
+        }
+    }
+
+    /** The tests need neither a C++ compiler nor a particular JDK. */
+    private static Library standIn(Library library) {
+        boolean runsHere = !library.isNative()
+                && (library != Library.DATASKETCHES || Runtime.version().feature() == 17);
+        return runsHere ? library : Library.FASTFILTER;
+    }
+}
