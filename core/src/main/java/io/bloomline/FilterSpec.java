@@ -64,6 +64,8 @@ public sealed interface FilterSpec permits Plan {
      * 1%. A key then takes one word in each of its cache lines: one in all, down to a rate of about 1e-3. Byte keys
      * with the default hash get {@link HashAlgorithm#RAPID_64} instead. This undoes {@link #compact}. A classic spec
      * is returned as it is.
+     *
+     * @throws IllegalArgumentException if the filter would need more than 64 GiB
      */
     FilterSpec fast();
 

@@ -32,8 +32,7 @@ public final class KeyHasher {
     private KeyHasher(Recipe recipe) {
         this.recipe = recipe;
         mixes = recipe.hash == HashAlgorithm.MIX_64;
-        // Mixed, so that nearby seeds do not merely shift a run of counters.
-        mixOffset = Mixer.mix(recipe.seed + Mixer.GOLDEN);
+        mixOffset = Mixer.offsetOf(recipe.seed);
         function = switch (recipe.hash) {
             case MIX_64, XXH_64 -> ByteHash.xxh64(recipe.seed, recipe.ignoresCase);
             case CITY_64 -> ByteHash.city64(recipe.seed, recipe.ignoresCase);

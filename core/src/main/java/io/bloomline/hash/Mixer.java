@@ -15,9 +15,19 @@ public final class Mixer {
 
     /** Makes any input, however patterned, look random. */
     public static long mix(long value) {
-        long x = (value ^ (value >>> OUTER_SHIFT)) * FIRST_MULTIPLIER;
-        x = (x ^ (x >>> INNER_SHIFT)) * SECOND_MULTIPLIER;
+        return mix(value, FIRST_MULTIPLIER, SECOND_MULTIPLIER);
+    }
+
+    /** As {@link #mix(long)}, for a caller that has the two multipliers at hand. */
+    public static long mix(long value, long firstMultiplier, long secondMultiplier) {
+        long x = (value ^ (value >>> OUTER_SHIFT)) * firstMultiplier;
+        x = (x ^ (x >>> INNER_SHIFT)) * secondMultiplier;
         return x ^ (x >>> OUTER_SHIFT);
+    }
+
+    /** What a seed adds to a long key before it is mixed. Nearby seeds must not merely shift a run of counters. */
+    public static long offsetOf(long seed) {
+        return mix(seed + GOLDEN);
     }
 
     /** Derives the hash for a key's next line or index. One multiply is enough, since the input is already random. */
@@ -28,6 +38,11 @@ public final class Mixer {
 
     /** Maps a hash evenly onto 0 to {@code range - 1}, by its upper 63 bits. */
     public static long scale(long hash, long range) {
-        return Math.multiplyHigh(hash >>> 1, range << 1);
+        return scaleByHalf(hash, range << 1);
+    }
+
+    /** As {@link #scale}, given twice the range. */
+    public static long scaleByHalf(long hash, long twiceTheRange) {
+        return Math.multiplyHigh(hash >>> 1, twiceTheRange);
     }
 }

@@ -22,7 +22,7 @@ public record LineLayout(int slices, int bitsPerWord, long linesPerSlice) implem
     private static final double SAME_PROBE = Patterns.SAME_MASK * Patterns.SAME_PATTERN / 16;
 
     public LineLayout {
-        MaskLayout.requireRanges(slices, bitsPerWord, linesPerSlice);
+        MaskLayout.requireRanges(slices, bitsPerWord, linesPerSlice, MAX_LINES_PER_SLICE);
     }
 
     /** The byte offset of the first word within the line. */

@@ -32,6 +32,11 @@ public abstract class MaskKernel extends BitKernel {
         array = region.array();
     }
 
+    /** The handle of this kernel's patterns. */
+    public final long table() {
+        return table;
+    }
+
     final long addressOf(long offset) {
         return base != Region.SCATTERED ? base + offset : region.addressOf(offset);
     }

@@ -6,7 +6,7 @@ import io.bloomline.support.Limits;
 public sealed interface MaskLayout extends BitLayout, SlicedLayout permits LineLayout, WordLayout {
     int MAX_BITS_PER_WORD = 8;
 
-    /** Leaves 29 bits of a hash that choose no word, and 32 that choose no line, for the masks. */
+    /** Leaves 32 bits of a hash that do not choose the line, for the words and masks. */
     long MAX_LINES_PER_SLICE = (1L << 32) - 1;
 
     int bitsPerWord();
@@ -24,9 +24,9 @@ public sealed interface MaskLayout extends BitLayout, SlicedLayout permits LineL
         return StrictMath.log1p(-(double) (hashes() / slices()) / LINE_BITS / linesPerSlice());
     }
 
-    static void requireRanges(int slices, int bitsPerWord, long linesPerSlice) {
+    static void requireRanges(int slices, int bitsPerWord, long linesPerSlice, long maxLines) {
         Limits.requireRange("slices", slices, 1, MAX_SLICES);
         Limits.requireRange("bitsPerWord", bitsPerWord, 1, MAX_BITS_PER_WORD);
-        Limits.requireRange("linesPerSlice", linesPerSlice, 1, MAX_LINES_PER_SLICE);
+        Limits.requireRange("linesPerSlice", linesPerSlice, 1, maxLines);
     }
 }

@@ -1,9 +1,13 @@
 package io.bloomline.layout;
 
+import io.bloomline.hash.Mixer;
 import java.lang.ref.Reference;
 
-/** A line kernel with one slice at one native address, whose single calls therefore need no branch on its shape. */
-final class OneLineKernel extends LineKernel {
+/**
+ * A line kernel with one slice at one native address, whose single calls therefore need no branch on its shape. The
+ * static methods serve callers that keep their own copy of the kernel's numbers, and who must keep the kernel reachable.
+ */
+public final class OneLineKernel extends LineKernel {
     OneLineKernel(LineLayout layout, Region region) {
         super(layout, region);
     }
@@ -12,23 +16,42 @@ final class OneLineKernel extends LineKernel {
         return commitsOnLastWord(layout) && region.isOneNativeRun();
     }
 
+    /** The array's length in half lines, which spares each call a shift. */
+    public long length() {
+        return 2 * linesPerSlice;
+    }
+
+    private static long lineOf(long base, long length, long hash) {
+        return base + Mixer.scaleByHalf(hash, length) * Layout.LINE_BYTES;
+    }
+
+    /** The key's bits that are not set. */
+    public static long missing(long base, long length, long table, long hash) {
+        return missingBits(null, lineOf(base, length, hash), hash, table);
+    }
+
+    /** Sets the key's bits by CAS, and returns whether this call completed the key. */
+    public static boolean add(long base, long length, long table, long hash) {
+        return addToLine(lineOf(base, length, hash), hash, table);
+    }
+
     @Override
     boolean test(long hash) {
-        long missing = missingBits(null, base + lineInSlice(hash, linesPerSlice), hash, table);
+        long missing = missing(base, length(), table, hash);
         Reference.reachabilityFence(this);
         return missing == 0;
     }
 
     @Override
     boolean set(long hash) {
-        boolean won = addToLine(base + lineInSlice(hash, linesPerSlice), hash, table);
+        boolean won = add(base, length(), table, hash);
         Reference.reachabilityFence(this);
         return won;
     }
 
     @Override
     public long setStep(int step, long hash) {
-        long missing = storeInLine(null, base + lineInSlice(hash, linesPerSlice), hash, table);
+        long missing = storeInLine(null, lineOf(base, length(), hash), hash, table);
         Reference.reachabilityFence(this);
         return missing;
     }

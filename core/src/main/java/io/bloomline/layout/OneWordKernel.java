@@ -1,38 +1,55 @@
 package io.bloomline.layout;
 
-import static io.bloomline.layout.WordLayout.fromMiddle;
-import static io.bloomline.layout.WordLayout.mask;
-
 import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
 
-/** A word kernel with one slice at one native address: a lookup is one load, and an add one CAS. */
-final class OneWordKernel extends WordKernel {
-    private final long middle;
-
+/**
+ * A word kernel with one slice at one native address: a lookup is one load, and an add one CAS. The static methods
+ * serve callers that keep their own copy of the kernel's numbers, and who must keep the kernel reachable.
+ */
+public final class OneWordKernel extends WordKernel {
     OneWordKernel(WordLayout layout, Region region) {
         super(layout, region);
-        middle = base + sliceBytes / 2;
+    }
+
+    /** The array's length in words. */
+    public long length() {
+        return wordsPerSlice;
+    }
+
+    /** The key's bits that are not set. */
+    public static long missing(long base, long length, long table, long hash) {
+        return WordLayout.mask(hash, table) & ~UnsafeApi.getLong(base + WordLayout.wordInSlice(hash, length));
+    }
+
+    /** Sets the key's bits by CAS, and returns whether this call completed the key. */
+    public static boolean add(long base, long length, long table, long hash) {
+        long word = base + WordLayout.wordInSlice(hash, length);
+        return fill(word, UnsafeApi.getLong(word), WordLayout.mask(hash, table));
+    }
+
+    /** Sets the key's bits by a plain store, and returns those that were missing. */
+    public static long store(long base, long length, long table, long hash) {
+        return store(null, base + WordLayout.wordInSlice(hash, length), WordLayout.mask(hash, table));
     }
 
     @Override
     boolean test(long hash) {
-        long missing = mask(hash, table) & ~UnsafeApi.getLong(middle + fromMiddle(hash, wordsPerSlice));
+        long missing = missing(base, wordsPerSlice, table, hash);
         Reference.reachabilityFence(this);
         return missing == 0;
     }
 
     @Override
     boolean set(long hash) {
-        long word = middle + fromMiddle(hash, wordsPerSlice);
-        boolean won = fill(word, UnsafeApi.getLong(word), mask(hash, table));
+        boolean won = add(base, wordsPerSlice, table, hash);
         Reference.reachabilityFence(this);
         return won;
     }
 
     @Override
     public long setStep(int step, long hash) {
-        long missing = store(null, middle + fromMiddle(hash, wordsPerSlice), mask(hash, table));
+        long missing = store(base, wordsPerSlice, table, hash);
         Reference.reachabilityFence(this);
         return missing;
     }

@@ -17,7 +17,8 @@ public final class Planner {
     public static MaskLayout plan(Style style, long keys, double rate, double budgetBytes) {
         MaskLayout layout = withFewestSlices(slices -> smallestWith(style, slices, keys, rate), budgetBytes);
         if (layout == null) {
-            throw new IllegalArgumentException(keys + " keys at a rate of " + rate + " need more than 4 TiB");
+            throw new IllegalArgumentException(keys + " keys at a rate of " + rate + " need more than "
+                    + (style == Style.FAST ? "64 GiB, the limit of a fast() filter" : "4 TiB"));
         }
         return layout;
     }
@@ -57,7 +58,7 @@ public final class Planner {
         MaskLayout best = null;
         for (int bits = 1; bits <= MaskLayout.MAX_BITS_PER_WORD; bits++) {
             int bitsPerWord = bits;
-            long most = best == null ? MaskLayout.MAX_LINES_PER_SLICE : best.linesPerSlice();
+            long most = best == null ? style.maxLinesPerSlice() : best.linesPerSlice();
             LongFunction<MaskLayout> ofLines = lines -> style.layout(slices, bitsPerWord, lines);
             // On a tie in size, which is common in tiny filters, the lower rate wins.
             if (best == null || ofLines.apply(most).rateAt(keys) <= best.rateAt(keys)) {

@@ -24,6 +24,10 @@ public enum Style {
         return overhead * (keys * -StrictMath.log(rate) / LN2_SQUARED / Byte.SIZE);
     }
 
+    long maxLinesPerSlice() {
+        return this == FAST ? WordLayout.MAX_LINES : MaskLayout.MAX_LINES_PER_SLICE;
+    }
+
     MaskLayout layout(int slices, int bitsPerWord, long linesPerSlice) {
         return switch (this) {
             case DEFAULT, COMPACT -> new LineLayout(slices, bitsPerWord, linesPerSlice);

@@ -1,7 +1,7 @@
 package io.bloomline.layout;
 
-import static io.bloomline.layout.WordLayout.fromMiddle;
 import static io.bloomline.layout.WordLayout.mask;
+import static io.bloomline.layout.WordLayout.wordInSlice;
 
 import io.bloomline.hash.Mixer;
 import java.lang.ref.Reference;
@@ -17,12 +17,8 @@ sealed class WordKernel extends MaskKernel permits OneWordKernel {
         wordsPerSlice = layout.wordsPerSlice();
     }
 
-    private long middleOf(int slice) {
-        return slice * sliceBytes + (sliceBytes >>> 1);
-    }
-
     private long wordAddress(int slice, long hash) {
-        return addressOf(middleOf(slice) + fromMiddle(hash, wordsPerSlice));
+        return addressOf(slice * sliceBytes + wordInSlice(hash, wordsPerSlice));
     }
 
     @Override
@@ -86,10 +82,10 @@ sealed class WordKernel extends MaskKernel permits OneWordKernel {
 
     @Override
     final void locate(int slice, long[] hashes, int from, int count, long start, long[] addresses) {
-        long middle = start + middleOf(slice);
+        long sliceStart = start + slice * sliceBytes;
         long words = wordsPerSlice;
         for (int i = 0; i < count; i++) {
-            addresses[i] = middle + fromMiddle(hashes[from + i], words);
+            addresses[i] = sliceStart + wordInSlice(hashes[from + i], words);
         }
     }
 

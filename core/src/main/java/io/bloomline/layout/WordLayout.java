@@ -9,22 +9,26 @@ import java.util.stream.LongStream;
  * of the file format.
  *
  * <pre>
- *  63 ......... 16   15 .... 6   5 .... 0
- * |  the word      |  pattern  | rotation |
+ *  63 ......... 29   28 .... 16   15 .... 6   5 .... 0
+ * |  the word      |   unused   |  pattern  | rotation |
  * </pre>
  */
 public record WordLayout(int slices, int bitsPerWord, long linesPerSlice) implements MaskLayout {
     static final int CODE = 4;
 
+    /** 4 GiB. A slice's words times the bits that choose among them then just fit a long. */
+    static final long MAX_LINES = 1L << 26;
+
+    private static final int WORD_CHOICE_BITS = 35;
     private static final int WORDS_PER_LINE = LINE_BYTES / Long.BYTES;
 
     public WordLayout {
-        MaskLayout.requireRanges(slices, bitsPerWord, linesPerSlice);
+        MaskLayout.requireRanges(slices, bitsPerWord, linesPerSlice, MAX_LINES);
     }
 
-    /** The word's byte offset from the middle of its slice. JDK 17 has only a signed high multiply, which suits this. */
-    static long fromMiddle(long hash, long wordsPerSlice) {
-        return Math.multiplyHigh(hash, wordsPerSlice) << 3;
+    /** The word's byte offset in its slice. This needs no 128-bit product, which would tie up two registers. */
+    static long wordInSlice(long hash, long wordsPerSlice) {
+        return ((hash >>> Long.SIZE - WORD_CHOICE_BITS) * wordsPerSlice >>> WORD_CHOICE_BITS) << 3;
     }
 
     static long mask(long hash, long table) {
@@ -36,7 +40,7 @@ public record WordLayout(int slices, int bitsPerWord, long linesPerSlice) implem
     }
 
     private long wordOffset(int slice, long hash) {
-        return (2L * slice + 1) * linesPerSlice * (LINE_BYTES / 2) + fromMiddle(hash, wordsPerSlice());
+        return slice * linesPerSlice * LINE_BYTES + wordInSlice(hash, wordsPerSlice());
     }
 
     @Override

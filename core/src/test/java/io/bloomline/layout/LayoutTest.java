@@ -25,7 +25,7 @@ class LayoutTest {
         "10000000000,1e-6,false",
         "200000000000,1e-2,false",
         "10000000000,1e-6,true",
-        "200000000000,1e-2,true"
+        "2800000000,1e-2,true"
     })
     void hugeFiltersLoadEvenly(long keys, double rate, boolean fast) {
         FilterSpec spec = FilterSpec.ofLongs(keys, rate);
@@ -52,9 +52,10 @@ class LayoutTest {
         for (long lines : new long[] {1, 3, MaskLayout.MAX_LINES_PER_SLICE}) {
             assertThat(new LineLayout(1, 1, lines).lineOffset(0, 0)).isZero();
             assertThat(new LineLayout(1, 1, lines).lineOffset(0, -1)).isEqualTo((lines - 1) * 64);
-            assertThat(new WordLayout(1, 1, lines).positions(Long.MIN_VALUE)[0]).isBetween(0L, 63L);
-            assertThat(new WordLayout(1, 1, lines).positions(Long.MAX_VALUE)[0])
-                    .isBetween(lines * 512 - 64, lines * 512 - 1);
+        }
+        for (long lines : new long[] {1, 3, WordLayout.MAX_LINES}) {
+            assertThat(new WordLayout(1, 1, lines).positions(0)[0]).isBetween(0L, 63L);
+            assertThat(new WordLayout(1, 1, lines).positions(-1)[0]).isBetween(lines * 512 - 64, lines * 512 - 1);
         }
     }
 

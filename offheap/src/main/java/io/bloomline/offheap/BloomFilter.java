@@ -4,7 +4,6 @@ import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.MembershipQuery;
 import io.bloomline.hash.Platform;
-import io.bloomline.layout.BitKernel;
 import io.bloomline.layout.BitSets;
 import io.bloomline.layout.Layout;
 import io.bloomline.layout.Region;
@@ -37,7 +36,7 @@ import java.util.function.Consumer;
  * changes. Methods that read a file throw {@link FilterFormatException} if it is not a whole, undamaged plain filter,
  * and methods that take memory throw {@link MemoryLimitException} if the machine lacks it.
  */
-public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBloomFilter, SingleWriterBloomFilter {
+public sealed class BloomFilter extends LongKeyShortcuts permits MappedBloomFilter, SingleWriterBloomFilter {
     BloomFilter(FilterSpec spec, Memory bits, boolean openedUnsealed) {
         super(spec, Specs.layout(spec).kernel(bits), openedUnsealed);
     }
@@ -110,6 +109,11 @@ public sealed class BloomFilter extends ArrayFilter<BitKernel> permits MappedBlo
     @Override
     final Header header() {
         return Header.ofPlain(spec);
+    }
+
+    @Override
+    public boolean add(long key) {
+        return addAtomically(key);
     }
 
     /**

@@ -57,7 +57,9 @@ abstract class ChainFilter extends HashingFilter {
             SnapshotWriter writer = new SnapshotWriter(out, headerOf(records));
             for (int i = 0; i < records.size(); i++) {
                 writer.write(records.get(i))
-                        .write(live.get(i).clearedBits(), records.get(i).layout().sizeInBytes());
+                        .write(
+                                live.get(i).clearedBits(),
+                                records.get(i).layout().sizeInBytes());
             }
             writer.seal();
         });

@@ -14,4 +14,10 @@ import java.time.Duration;
  * @param maxBytes the memory ceiling of a growing or windowed filter, and {@code Long.MAX_VALUE} if there is none
  */
 public record FilterDescription(
-        FilterKind kind, FilterSpec spec, boolean sealed, int checksum, long fileBytes, Duration window, long maxBytes) {}
+        FilterKind kind,
+        FilterSpec spec,
+        boolean sealed,
+        int checksum,
+        long fileBytes,
+        Duration window,
+        long maxBytes) {}

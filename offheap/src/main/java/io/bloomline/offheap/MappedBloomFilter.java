@@ -33,9 +33,12 @@ final class MappedBloomFilter extends BloomFilter {
 
     static MappedBloomFilter createAndOpen(Path path, FilterSpec spec) throws IOException {
         Header empty = Header.ofPlain(spec);
-        AtomicFile.createIfAbsent(path, empty.fileBytes(), out -> new SnapshotWriter(out, empty)
-                .writeZeros(empty.bodyBytes())
-                .seal());
+        AtomicFile.createIfAbsent(
+                path,
+                empty.fileBytes(),
+                out -> new SnapshotWriter(out, empty)
+                        .writeZeros(empty.bodyBytes())
+                        .seal());
         return open(path, found -> {
             List<String> differences = Specs.requestDifferences(spec, found.spec());
             if (!differences.isEmpty()) {
@@ -43,6 +46,12 @@ final class MappedBloomFilter extends BloomFilter {
                         "the spec differs from that of " + path + ": " + String.join(", ", differences));
             }
         });
+    }
+
+    /** Not by the shortcut, which knows nothing of the file. */
+    @Override
+    public boolean add(long key) {
+        return addHash(hasher.hash(key));
     }
 
     @Override

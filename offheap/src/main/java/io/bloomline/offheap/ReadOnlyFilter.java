@@ -31,6 +31,11 @@ final class ReadOnlyFilter extends HashingQuery {
     }
 
     @Override
+    public boolean mightContain(long key) {
+        return filter.mightContain(key);
+    }
+
+    @Override
     boolean containsHash(long hash) {
         return filter.containsHash(hash);
     }

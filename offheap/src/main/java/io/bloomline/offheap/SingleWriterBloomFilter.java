@@ -57,6 +57,12 @@ final class SingleWriterBloomFilter extends BloomFilter {
     }
 
     @Override
+    public boolean add(long key) {
+        requireRole();
+        return addAlone(key);
+    }
+
+    @Override
     boolean addHash(long hash) {
         requireRole();
         boolean isNew = kernel().addAlone(hash);

@@ -111,9 +111,7 @@ public final class FormatDescriptor {
         try {
             MaskLayout layout = Layout.decode(in, 0, MaskLayout.class);
             GenerationRecord generation = new GenerationRecord(
-                    layout, in.getLong(CAPACITY_AT),
-                    in.getLong(OPENED_AT),
-                    in.getLong(LAST_ADD_AT));
+                    layout, in.getLong(CAPACITY_AT), in.getLong(OPENED_AT), in.getLong(LAST_ADD_AT));
             requireCanonical(bytes, encode(generation));
             return generation;
         } catch (IllegalArgumentException e) {

@@ -84,7 +84,8 @@ public final class SnapshotReader implements AutoCloseable {
             readArray(header.bodyBytes());
         }
         for (int i = 0; i < header.generations(); i++) {
-            GenerationRecord generation = FormatDescriptor.decodeGeneration(readBytes(FormatDescriptor.GENERATION_BYTES));
+            GenerationRecord generation =
+                    FormatDescriptor.decodeGeneration(readBytes(FormatDescriptor.GENERATION_BYTES));
             generations.add(generation);
             readArray(generation.layout().sizeInBytes());
         }

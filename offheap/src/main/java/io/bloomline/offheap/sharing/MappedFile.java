@@ -60,7 +60,8 @@ public final class MappedFile {
         this.file = file;
         this.lock = lock;
         this.sealFound = sealFound;
-        body = file.map(MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
+        body = file.map(
+                MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
         body.loadMapped();
         seal = new Seal(file, alone ? Seals.newMark() : Seals.OPEN);
         seal.lift();

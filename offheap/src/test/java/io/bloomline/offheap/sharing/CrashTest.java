@@ -96,7 +96,9 @@ class CrashTest {
         victim.run(Order.SAVE_HALF, file, 1000, 2000);
         Path neighbour = save(directory.resolve("neighbour.bloom"), SPEC, 0, 1);
         Path lookalike = Files.createFile(directory.resolve(".bloomline-notes.tmp"));
-        assertThat(entriesOf(directory)).as("with the live draft and its lock file").hasSize(5);
+        assertThat(entriesOf(directory))
+                .as("with the live draft and its lock file")
+                .hasSize(5);
         victim.kill();
 
         assertThat(file).hasBinaryContent(bytesOf(SPEC, 0, 1000));

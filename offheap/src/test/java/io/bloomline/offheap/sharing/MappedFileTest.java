@@ -306,7 +306,9 @@ class MappedFileTest {
                 BloomFilter.openReadWrite(file).close();
                 writer.save(directory.resolve("snapshot"));
             }
-            assertThat(descriptorsInDirectory()).as("the filter and its lock file").isEqualTo(2);
+            assertThat(descriptorsInDirectory())
+                    .as("the filter and its lock file")
+                    .isEqualTo(2);
         }
         assertThat(descriptorsInDirectory()).isZero();
     }
