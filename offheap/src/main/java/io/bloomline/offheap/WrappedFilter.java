@@ -3,8 +3,10 @@ package io.bloomline.offheap;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
+import io.bloomline.layout.BitLayout;
 import io.bloomline.layout.Census;
 import io.bloomline.layout.Kernel;
+import io.bloomline.layout.OneSlice;
 import io.bloomline.layout.Region;
 import io.bloomline.offheap.format.EmbeddedReader;
 import io.bloomline.offheap.memory.BufferRegion;
@@ -12,22 +14,31 @@ import io.bloomline.spec.Specs;
 import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only plain filter over bits that someone else owns. Closing it frees nothing. */
 final class WrappedFilter extends HashingQuery {
-    /** Null once closed. */
+    /** Null once closed. Until then it keeps the bits' owner reachable. */
     private volatile @Nullable Kernel kernel;
 
-    /** The direct buffer that holds the bits, if one does. Its arena can be closed, and a raw read would then crash. */
-    private final @Nullable ByteBuffer directBuffer;
+    // What a single lookup needs, so that in the usual layouts it reads no other object.
+    private final long shape;
+    private final byte @Nullable [] array;
+    private final long base;
+    private final @Nullable ByteBuffer inArena;
 
+    /** The bits must lie in one run. */
     WrappedFilter(FilterSpec spec, Region bits, boolean unsealed) {
         super(spec, unsealed);
-        kernel = Specs.layout(spec).kernel(bits);
-        directBuffer = bits instanceof BufferRegion region ? region.directBuffer() : null;
+        BitLayout layout = Specs.layout(spec);
+        shape = OneSlice.shapeOf(layout);
+        array = bits.array();
+        base = bits.base();
+        inArena = bits instanceof BufferRegion region && region.isInArena() ? region.directBuffer() : null;
+        kernel = layout.kernel(bits);
     }
 
     static WrappedFilter of(DirectBuffer buffer, int offset, boolean verify) throws IOException {
@@ -42,7 +53,9 @@ final class WrappedFilter extends HashingQuery {
 
     @Override
     boolean containsHash(long hash) {
-        boolean present = kernel().contains(hash);
+        Kernel open = kernel();
+        boolean present = shape == OneSlice.NONE ? open.contains(hash) : OneSlice.contains(shape, array, base, hash);
+        Reference.reachabilityFence(open);
         requireStillOpen();
         return present;
     }
@@ -66,7 +79,7 @@ final class WrappedFilter extends HashingQuery {
         if (open == null) {
             throw Closed.exception();
         }
-        BufferRegion.requireAlive(directBuffer);
+        BufferRegion.requireAlive(inArena);
         return open;
     }
 

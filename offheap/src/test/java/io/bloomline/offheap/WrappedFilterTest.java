@@ -13,6 +13,7 @@ import io.bloomline.MembershipQuery;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import org.agrona.ExpandableArrayBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -180,6 +182,28 @@ class WrappedFilterTest {
             assertThat(wrapped.openedUnsealed()).isTrue();
             assertThat(wrapped.mightContain(1)).isTrue();
         }
+    }
+
+    /** By reflection, since the tests are compiled for Java 17. */
+    @Test
+    @EnabledForJreRange(minVersion = 22)
+    void aBufferWhoseArenaWasClosedThrows() throws Exception {
+        Class<?> arenaType = Class.forName("java.lang.foreign.Arena");
+        byte[] bytes = saved();
+        UnsafeBuffer buffer;
+        MembershipQuery wrapped;
+        try (AutoCloseable arena =
+                (AutoCloseable) arenaType.getMethod("ofShared").invoke(null)) {
+            Method allocate = arenaType.getMethod("allocate", long.class);
+            Object segment = allocate.invoke(arena, bytes.length);
+            ByteBuffer view = (ByteBuffer)
+                    allocate.getReturnType().getMethod("asByteBuffer").invoke(segment);
+            buffer = new UnsafeBuffer(view.put(0, bytes).slice());
+            wrapped = Filters.wrap(buffer, 0);
+            assertThat(wrapped.mightContain(1)).isTrue();
+        }
+        assertThatIllegalStateException().isThrownBy(() -> wrapped.mightContain(1));
+        assertThatIllegalStateException().isThrownBy(() -> Filters.wrap(buffer, 0));
     }
 
     private static void assertRefused(ThrowingCallable call, String cause) {

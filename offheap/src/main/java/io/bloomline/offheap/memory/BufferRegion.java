@@ -3,10 +3,12 @@ package io.bloomline.offheap.memory;
 import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
 
 import io.bloomline.layout.Region;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.agrona.BufferUtil;
 import org.agrona.DirectBuffer;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,9 @@ public record BufferRegion(
         long size,
         @Nullable ByteBuffer directBuffer,
         DirectBuffer source) implements Region {
+
+    private static final long NOT_FOUND = -1;
+    private static final long SEGMENT_FIELD = findSegmentField();
 
     /** The caller has checked the range against the buffer's capacity. */
     public static BufferRegion of(DirectBuffer buffer, long offset, long size) {
@@ -41,6 +46,21 @@ public record BufferRegion(
     public static void requireAlive(@Nullable ByteBuffer direct) {
         if (direct != null && direct.limit() > 0) {
             direct.get(0);
+        }
+    }
+
+    /** Whether the bytes may belong to an arena, which could be closed under this region. Then a raw read would crash. */
+    public boolean isInArena() {
+        return directBuffer != null
+                && (SEGMENT_FIELD == NOT_FOUND || UnsafeApi.getReference(directBuffer, SEGMENT_FIELD) != null);
+    }
+
+    /** The JDK sets this field in a view of a memory segment. Java 17 has no public way to ask. */
+    private static long findSegmentField() {
+        try {
+            return UnsafeApi.objectFieldOffset(Buffer.class.getDeclaredField("segment"));
+        } catch (NoSuchFieldException e) {
+            return NOT_FOUND;
         }
     }
 
