@@ -89,7 +89,7 @@ public sealed class BloomFilter extends LongKeyShortcuts permits MappedBloomFilt
      * add that has returned survives the death of the process. Nothing may truncate the file while it is mapped.
      */
     public static BloomFilter openReadWrite(Path file) throws IOException {
-        return MappedBloomFilter.open(file, header -> {});
+        return MappedBloomFilter.open(file, header -> {}, false);
     }
 
     /** Verifies a file and maps it for lookups, which see writers' adds at once. Nothing may truncate the file. */

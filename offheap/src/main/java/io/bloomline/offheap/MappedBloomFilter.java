@@ -27,25 +27,24 @@ final class MappedBloomFilter extends BloomFilter {
         this.file = file;
     }
 
-    static MappedBloomFilter open(Path path, Consumer<Header> check) throws IOException {
-        return new MappedBloomFilter(FilterIo.reading(path, () -> MappedFile.open(path, FilterKind.PLAIN, check)));
+    static MappedBloomFilter open(Path path, Consumer<Header> check, boolean isNew) throws IOException {
+        return new MappedBloomFilter(FilterIo.reading(path, () -> MappedFile.open(path, FilterKind.PLAIN, check, isNew)));
     }
 
     static MappedBloomFilter createAndOpen(Path path, FilterSpec spec) throws IOException {
         Header empty = Header.ofPlain(spec);
-        AtomicFile.createIfAbsent(
-                path,
-                empty.fileBytes(),
-                out -> new SnapshotWriter(out, empty)
-                        .writeZeros(empty.bodyBytes())
-                        .seal());
-        return open(path, found -> {
-            List<String> differences = Specs.requestDifferences(spec, found.spec());
-            if (!differences.isEmpty()) {
-                throw new IllegalArgumentException(
-                        "the spec differs from that of " + path + ": " + String.join(", ", differences));
-            }
-        });
+        boolean isNew = AtomicFile.createIfAbsent(path, empty.fileBytes(), out -> new SnapshotWriter(out, empty)
+                .writeZeros(empty.bodyBytes())
+                .seal());
+        return open(path, found -> requireSame(spec, found.spec(), path), isNew);
+    }
+
+    private static void requireSame(FilterSpec wanted, FilterSpec found, Path path) {
+        List<String> differences = Specs.requestDifferences(wanted, found);
+        if (!differences.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the spec differs from that of " + path + ": " + String.join(", ", differences));
+        }
     }
 
     /** Not by the shortcut, which knows nothing of the file. */
@@ -89,11 +88,7 @@ final class MappedBloomFilter extends BloomFilter {
 
     @Override
     public void force() throws IOException {
-        try {
-            file().force();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+        file().force();
     }
 
     @Override

@@ -20,12 +20,12 @@ final class ReadOnlyFilter extends HashingQuery {
         this.filter = filter;
     }
 
-    /** Maps a file, once the given step has read its seal. That takes no lock, and keeps no descriptor. */
+    /** Maps a file, and reads or verifies its seal by the given step. That takes no lock, and keeps no descriptor. */
     static ReadOnlyFilter open(Path path, FilterIo.FileUser<Long> readSeal) throws IOException {
         return FilterIo.withFile(path, FilterKind.PLAIN, file -> {
-            boolean unsealed = !Seals.isSealed(readSeal.use(file));
             Header header = file.header();
             Memory bits = file.map(MapMode.READ_ONLY, FormatDescriptor.HEADER_BYTES, header.bodyBytes());
+            boolean unsealed = !Seals.isSealed(readSeal.use(file));
             return new ReadOnlyFilter(new BloomFilter(header.spec(), bits, unsealed));
         });
     }

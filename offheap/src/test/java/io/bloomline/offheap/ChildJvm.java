@@ -29,6 +29,13 @@ public final class ChildJvm {
 
     /** Starts the class with the given flags alone. */
     public static Process startBare(Class<?> main, List<String> flags, String... args) throws IOException {
+        return new ProcessBuilder(command(main, flags, args))
+                .redirectErrorStream(true)
+                .start();
+    }
+
+    /** The command line that {@link #startBare} runs. */
+    public static List<String> command(Class<?> main, List<String> flags, String... args) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-XX:+UseSerialGC");
@@ -37,7 +44,7 @@ public final class ChildJvm {
         command.addAll(flags);
         command.add(main.getName());
         command.addAll(List.of(args));
-        return new ProcessBuilder(command).redirectErrorStream(true).start();
+        return command;
     }
 
     /** Runs the class to a successful end, and returns what it printed. */

@@ -1,5 +1,9 @@
 package io.bloomline.offheap.sharing;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.bloomline.offheap.format.Seals;
 import io.bloomline.offheap.memory.Reclaimer;
 import java.io.Closeable;
 import java.io.File;
@@ -42,32 +46,36 @@ public final class AtomicFile {
             draft.fill(content);
             // A writer that does not share the lock file may have come since.
             requireNoWriter(target, locks);
+            stopUnseenWriters(target);
             Files.move(draft.path, target, StandardCopyOption.ATOMIC_MOVE);
             forceName(target);
+            return true;
         });
     }
 
     /** Throws what {@link #replace} would throw before it writes, and changes nothing. */
     public static void requireReplaceable(Path path) throws IOException {
-        withDraft(path, AtomicFile::requireReplaceable);
-    }
-
-    /** Creates the file, unless it exists or another creator gets there first. */
-    public static void createIfAbsent(Path path, long length, Content content) throws IOException {
-        if (Files.exists(path)) {
-            return;
-        }
         withDraft(path, (target, locks, draft) -> {
-            if (!Files.exists(target)) {
-                requireSpace(target, length);
-                draft.fill(content);
-                nameIfAbsent(draft.path, target);
-                forceName(target);
-            }
+            requireReplaceable(target, locks, draft);
+            return false;
         });
     }
 
-    private static void withDraft(Path path, DraftWork work) throws IOException {
+    /** Creates the file and returns true, unless it exists or another creator gets there first. */
+    public static boolean createIfAbsent(Path path, long length, Content content) throws IOException {
+        return !Files.exists(path) && withDraft(path, (target, locks, draft) -> {
+            if (Files.exists(target)) {
+                return false;
+            }
+            requireSpace(target, length);
+            draft.fill(content);
+            boolean named = nameIfAbsent(draft.path, target);
+            forceName(target);
+            return named;
+        });
+    }
+
+    private static boolean withDraft(Path path, DraftWork work) throws IOException {
         Path target = resolve(path.toAbsolutePath());
         // Refuses what is not a regular file.
         Inodes.at(target);
@@ -75,7 +83,7 @@ public final class AtomicFile {
         Locks locks = Locks.of(target);
         try (Closeable turn = locks.awaitTurn(target);
                 Draft draft = new Draft(target, locks)) {
-            work.run(target, locks, draft);
+            return work.run(target, locks, draft);
         }
     }
 
@@ -142,6 +150,19 @@ public final class AtomicFile {
         }
     }
 
+    private static void stopUnseenWriters(Path target) {
+        try (FilterFile old = FilterFile.open(target, null)) {
+            // A sealed file is not even opened for writing, which would make overlayfs copy it.
+            if (Seals.isLifted(old.seal())) {
+                try (FilterFile writable = FilterFile.open(target, null, READ, WRITE)) {
+                    writable.stopUnseenWriters();
+                }
+            }
+        } catch (IOException e) {
+            // It is absent, no filter, or not ours to write.
+        }
+    }
+
     /** Finding out by filling the disk would take long, and starve its other users. */
     public static void requireSpace(Path target, long length) throws IOException {
         if (!makeRoom(target, length)) {
@@ -157,7 +178,7 @@ public final class AtomicFile {
     }
 
     /** A hard link is the one way to take a name only if it is free, even against a creator that takes no turn. */
-    private static void nameIfAbsent(Path draft, Path target) throws IOException {
+    private static boolean nameIfAbsent(Path draft, Path target) throws IOException {
         try {
             try {
                 Files.createLink(target, draft);
@@ -165,8 +186,9 @@ public final class AtomicFile {
                 // Without hard links the check and the rename are two steps. This also reports a name that is taken.
                 Files.move(draft, target);
             }
+            return true;
         } catch (FileAlreadyExistsException e) {
-            // The other creator's file serves as well.
+            return false;
         }
     }
 
@@ -201,6 +223,7 @@ public final class AtomicFile {
     }
 
     private interface DraftWork {
-        void run(Path target, Locks locks, Draft draft) throws IOException;
+        /** Returns whether the draft became the target. */
+        boolean run(Path target, Locks locks, Draft draft) throws IOException;
     }
 }

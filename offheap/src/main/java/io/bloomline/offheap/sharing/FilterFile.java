@@ -31,11 +31,13 @@ public final class FilterFile implements Closeable {
 
     private static final byte[] ZERO_PAGE = new byte[4096];
 
+    final Path path;
     final FileChannel channel;
     final Object inode;
     private final Header header;
 
-    private FilterFile(FileChannel channel, Object inode, @Nullable FilterKind kind) throws IOException {
+    private FilterFile(Path path, FileChannel channel, Object inode, @Nullable FilterKind kind) throws IOException {
+        this.path = path;
         this.channel = channel;
         this.inode = inode;
         header = SnapshotReader.decodeHeader(headerBytes(), kind);
@@ -55,7 +57,7 @@ public final class FilterFile implements Closeable {
         Object inode = Inodes.of(path);
         FileChannel channel = FileChannel.open(path, options);
         try {
-            return new FilterFile(channel, inode, kind);
+            return new FilterFile(path, channel, inode, kind);
         } catch (IOException | RuntimeException e) {
             Watcher.close(channel, inode);
             throw e;
@@ -146,6 +148,16 @@ public final class FilterFile implements Closeable {
         }
     }
 
+    /**
+     * Marks a lifted seal, where the locks show no writer. Its writer is then almost surely dead. But if it has only lost
+     * its locks, the mark makes its next add throw, where the add could otherwise vanish.
+     */
+    void stopUnseenWriters() throws IOException {
+        if (Seals.isLifted(seal())) {
+            write(header.sealOffset(), ByteBuffer.wrap(Seals.encode(Seals.newMark())));
+        }
+    }
+
     /** Whether the file has the header and length that it had, which a copy over it may change. */
     boolean isUnchanged() throws IOException {
         return header.allowsLength(length()) && Arrays.equals(headerBytes(), FormatDescriptor.encode(header));
@@ -174,8 +186,12 @@ public final class FilterFile implements Closeable {
 
     public void write(long position, ByteBuffer source) throws IOException {
         long origin = position - source.position();
-        while (source.hasRemaining()) {
-            ignoringInterrupt(() -> channel.write(source, origin + source.position()));
+        try {
+            while (source.hasRemaining()) {
+                ignoringInterrupt(() -> channel.write(source, origin + source.position()));
+            }
+        } catch (IOException e) {
+            throw AtomicFile.naming(path, e);
         }
     }
 

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The identity of a file, which stays the same when the file is renamed and differs when it is replaced. */
@@ -27,6 +28,15 @@ final class Inodes {
             return of(path);
         } catch (NoSuchFileException e) {
             return null;
+        }
+    }
+
+    /** Unlike the inode alone, which is reused, this tells a file from its deleted predecessors. Empty if none. */
+    static Map<String, Object> versionAt(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, "fileKey,lastModifiedTime");
+        } catch (NoSuchFileException e) {
+            return Map.of();
         }
     }
 

@@ -1,16 +1,21 @@
 package io.bloomline.offheap.sharing;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,30 +27,30 @@ final class LockFile {
     /** A string literal is one object in the whole JVM, so this also excludes copies under other class loaders. */
     private static final Object JVM_WIDE = "io.bloomline.offheap.sharing.LockFile";
 
-    /** The length given to a deleted lock file, which tells those who opened it just before that it is void. */
-    private static final long DELETED = 1;
-
     private static final List<LockFile> OPEN = new ArrayList<>();
 
     private final Path path;
-    private final RandomAccessFile file;
+    private final FileChannel channel;
+
+    /** Null if the file was deleted while it was being opened. */
     private final @Nullable Object inode;
+
     private int holds;
 
     private LockFile(Path path) throws IOException {
+        this.path = path;
         try {
             // Every user who may write the filter needs it, and it holds no data.
             Files.createFile(path).toFile().setReadable(true, false);
             path.toFile().setWritable(true, false);
         } catch (FileAlreadyExistsException e) {
-            if (Files.isSymbolicLink(path)) {
-                throw new FileSystemException(path.toString(), null, "a lock file must not be a symbolic link");
-            }
+            // Another process is using it, or died.
         }
-        this.path = path;
-        // Unlike a channel, this is not closed by an interrupt.
-        file = new RandomAccessFile(path.toFile(), "rw");
-        inode = Inodes.at(path);
+        // Java cannot ask a channel for its inode, so this looks at the path on both sides of opening it.
+        Map<String, Object> before = Inodes.versionAt(path);
+        channel = FileChannel.open(path, READ, WRITE, LinkOption.NOFOLLOW_LINKS);
+        Object found = Inodes.at(path);
+        inode = before.equals(Inodes.versionAt(path)) ? found : null;
     }
 
     /** Returns null if the range is taken. Where this process can have no lock file, every lock is granted. */
@@ -56,6 +61,9 @@ final class LockFile {
         synchronized (JVM_WIDE) {
             try {
                 return open(path).tryLock(position, length, shared);
+            } catch (NoSuchFileException e) {
+                // Its last user has just deleted it.
+                return null;
             } finally {
                 OPEN.removeIf(LockFile::closeIfUnused);
             }
@@ -74,11 +82,12 @@ final class LockFile {
     }
 
     private @Nullable Closeable tryLock(long position, long length, boolean shared) throws IOException {
-        FileLock lock = Locks.tryLock(file.getChannel(), position, length, shared);
+        FileLock lock = Locks.tryLock(channel, position, length, shared);
         if (lock == null) {
             return null;
         }
         if (!isCurrent()) {
+            // A lock on a deleted file excludes nobody.
             lock.release();
             return null;
         }
@@ -93,7 +102,7 @@ final class LockFile {
     }
 
     private boolean isCurrent() throws IOException {
-        return file.length() != DELETED && inode != null && inode.equals(Inodes.at(path));
+        return inode != null && inode.equals(Inodes.at(path));
     }
 
     private boolean closeIfUnused() {
@@ -101,11 +110,10 @@ final class LockFile {
             return false;
         }
         try {
-            FileLock whole = file.getChannel().tryLock();
-            try (file) {
+            FileLock whole = channel.tryLock();
+            try (channel) {
                 if (whole != null && isCurrent()) {
                     Files.delete(path);
-                    file.setLength(DELETED);
                 }
             }
         } catch (OverlappingFileLockException e) {

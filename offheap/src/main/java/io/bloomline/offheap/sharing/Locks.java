@@ -24,7 +24,10 @@ final class Locks {
     /** Held by the save that is next, so that a thread which saves in a loop cannot starve the others. */
     private static final long NEXT_AT = 2;
 
-    private static final long POLL_NANOS = 1_000_000;
+    /** A pause is this share of the wait so far: a short wait ends promptly, and a standby costs next to nothing. */
+    private static final int PAUSE_DIVISOR = 16;
+
+    private static final long MAX_PAUSE_NANOS = 20_000_000;
 
     /** Stands for the file's name, which may be too long to extend. */
     final String id;
@@ -66,7 +69,7 @@ final class Locks {
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("interrupted while waiting for another user of " + target);
             }
-            LockSupport.parkNanos(POLL_NANOS);
+            LockSupport.parkNanos(Math.min((System.nanoTime() - start) / PAUSE_DIVISOR, MAX_PAUSE_NANOS));
         }
         return result;
     }

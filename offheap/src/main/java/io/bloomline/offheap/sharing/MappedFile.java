@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.bloomline.FilterKind;
 import io.bloomline.offheap.format.FormatDescriptor;
 import io.bloomline.offheap.format.Header;
-import io.bloomline.offheap.format.MalformedException;
 import io.bloomline.offheap.format.Seals;
 import io.bloomline.offheap.memory.InFlight;
 import io.bloomline.offheap.memory.Memory;
@@ -44,45 +43,51 @@ public final class MappedFile {
     /** Nobody keeps the turn for long while a file has a writer, unless frozen. The file is then left unsealed. */
     private static final long CLOSE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-    private final Path realPath;
+    /** Even a caller that will not wait for a writer waits for a passing user of the turn. */
+    private static final long OPEN_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final FilterFile file;
     private final WriterLock lock;
-    private final long sealFound;
+    private final boolean openedUnsealed;
     private final Seal seal;
     private final Memory body;
     private final InFlight writes = new InFlight();
     private volatile boolean closing;
     private volatile boolean lost;
 
-    private MappedFile(Path realPath, FilterFile file, WriterLock lock, long sealFound, boolean alone)
-            throws IOException {
-        this.realPath = realPath;
+    private MappedFile(FilterFile file, WriterLock lock, long sealFound, boolean alone) throws IOException {
         this.file = file;
         this.lock = lock;
-        this.sealFound = sealFound;
-        body = file.map(
-                MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
+        openedUnsealed = !Seals.isSealed(sealFound);
+        body = file.map(MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
         body.loadMapped();
         seal = new Seal(file, alone ? Seals.newMark() : Seals.OPEN);
         seal.lift();
+        Watcher.add(this);
     }
 
-    /** Joins the file's writers, unless the check throws. Waits while the file is being saved, opened or sealed. */
-    public static MappedFile open(Path path, FilterKind kind, Consumer<Header> check) throws IOException {
-        return Objects.requireNonNull(Locks.await(path, Locks.FOR_EVER, () -> tryOpen(path, kind, check, false)));
+    /**
+     * Joins the file's writers, unless the check throws. Waits while the file is being saved, opened or sealed.
+     *
+     * @param isNew whether the caller has just created the file, which then has no holes to fill
+     */
+    public static MappedFile open(Path path, FilterKind kind, Consumer<Header> check, boolean isNew)
+            throws IOException {
+        return Objects.requireNonNull(
+                Locks.await(path, Locks.FOR_EVER, () -> tryOpen(path, kind, check, false, isNew)));
     }
 
     /** Becomes the file's only writer, or returns null if others have kept it until the timeout. */
     public static @Nullable MappedFile openAlone(Path path, FilterKind kind, Consumer<Header> check, Duration timeout)
             throws IOException {
-        return Locks.await(path, TimeUnit.NANOSECONDS.convert(timeout), () -> tryOpen(path, kind, check, true));
+        return Locks.await(path, TimeUnit.NANOSECONDS.convert(timeout), () -> tryOpen(path, kind, check, true, false));
     }
 
-    private static @Nullable MappedFile tryOpen(Path path, FilterKind kind, Consumer<Header> check, boolean alone)
-            throws IOException {
+    private static @Nullable MappedFile tryOpen(
+            Path path, FilterKind kind, Consumer<Header> check, boolean alone, boolean isNew) throws IOException {
         Path realPath = path.toRealPath();
         Locks locks = Locks.of(realPath);
-        try (Closeable turn = locks.tryTurn()) {
+        try (Closeable turn = Locks.await(path, OPEN_PATIENCE_NANOS, locks::tryTurn)) {
             if (turn == null) {
                 return null;
             }
@@ -91,7 +96,7 @@ public final class MappedFile {
             MappedFile opened = null;
             try (Closeable opening = lock.tryBeginOpening()) {
                 check.accept(file.header());
-                opened = opening == null ? null : tryJoin(realPath, file, lock, alone);
+                opened = opening == null ? null : tryJoin(file, lock, alone, isNew);
                 return opened;
             } finally {
                 if (opened == null) {
@@ -103,22 +108,23 @@ public final class MappedFile {
         }
     }
 
-    private static @Nullable MappedFile tryJoin(Path realPath, FilterFile file, WriterLock lock, boolean alone)
+    private static @Nullable MappedFile tryJoin(FilterFile file, WriterLock lock, boolean alone, boolean isNew)
             throws IOException {
         long sealFound;
         try (Closeable noWriters = lock.tryExcludeWriters()) {
             if (noWriters == null && alone) {
                 return null;
             }
-            // Only the first writer fills the holes. Beside another, writing zeros again could erase an add.
-            sealFound = noWriters == null ? file.verify() : file.verify(() -> file.checksumBody(true));
+            if (noWriters == null || isNew) {
+                sealFound = file.verify();
+            } else {
+                // Only the first writer fills the holes. Beside another, writing zeros again could erase an add.
+                file.stopUnseenWriters();
+                sealFound = file.verify(() -> file.checksumBody(true));
+            }
         }
-        if (!lock.tryHold() || !file.inode.equals(Inodes.at(realPath))) {
-            return null;
-        }
-        MappedFile opened = new MappedFile(realPath, file, lock, sealFound, alone);
-        Watcher.add(opened);
-        return opened;
+        boolean joined = lock.tryHold() && file.inode.equals(Inodes.at(file.path));
+        return joined ? new MappedFile(file, lock, sealFound, alone) : null;
     }
 
     public Header header() {
@@ -126,7 +132,7 @@ public final class MappedFile {
     }
 
     public boolean openedUnsealed() {
-        return !Seals.isSealed(sealFound);
+        return openedUnsealed;
     }
 
     public Memory body() {
@@ -141,11 +147,11 @@ public final class MappedFile {
     /** Throws if the file was replaced or overwritten. For a writer that waits for its own writes before it closes. */
     public void requireClaim() {
         if (lost || !seal.isOurs()) {
-            reclaimOrThrow(false);
+            throw refuseWrites();
         }
     }
 
-    /** Starts a write, and returns the ticket for {@link #endWrite}. Lock-free unless another has touched the seal. */
+    /** Starts a write, and returns the ticket for {@link #endWrite}. Lock-free. */
     public int beginWrite() {
         int ticket = writes.enter(WRITE_TOKEN);
         boolean begun = false;
@@ -166,56 +172,34 @@ public final class MappedFile {
     public void endWrite(int ticket) {
         try {
             if (!seal.isOurs()) {
-                reclaimOrThrow(true);
+                // A seal that came in mid-write would get a good file refused.
+                if (file.isUnchanged()) {
+                    seal.spoil();
+                }
+                throw refuseWrites();
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } finally {
             writes.leave(ticket);
         }
     }
 
-    private void reclaimOrThrow(boolean wrote) {
-        try {
-            if (!reclaim()) {
-                lost = true;
-                if (wrote && file.isUnchanged()) {
-                    // A seal put there in mid-write may not cover the write, and would get a good file refused.
-                    seal.markIfSealed();
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        if (lost) {
-            throw new IllegalStateException(lostFile().getMessage());
-        }
+    private IllegalStateException refuseWrites() {
+        lost = true;
+        return new IllegalStateException(lostFile().getMessage());
     }
 
-    /** Returns whether the file still holds all that this writer wrote. A mere mark on the seal is undone. */
-    private boolean reclaim() throws IOException {
-        // The length comes first, since reading the seal of a file that is cut short would be a fault.
-        if (!isIntactOnDisk()) {
-            return false;
-        }
-        if (!seal.isOurs() && seal.isOnlyMarked()) {
-            check();
-            seal.lift();
-        }
-        return seal.isOurs();
-    }
-
-    private boolean isIntactOnDisk() throws IOException {
-        try {
-            return file.isUnchanged();
-        } catch (MalformedException e) {
-            return false;
-        }
+    /** The length is checked first, since reading the seal of a file that is cut short would be a fault. */
+    private boolean isIntact() throws IOException {
+        return file.isUnchanged() && seal.isOurs();
     }
 
     /** Takes the locks afresh, in case the application has dropped them, and notices another file at the path. */
     void check() {
         try {
             lock.renew();
-            Object atPath = Inodes.at(realPath);
+            Object atPath = Inodes.at(file.path);
             if (atPath != null && !maps(atPath)) {
                 lost = true;
             }
@@ -230,7 +214,7 @@ public final class MappedFile {
 
     private IOException lostFile() {
         return new FileSystemException(
-                realPath.toString(),
+                file.path.toString(),
                 null,
                 "it was replaced, overwritten, moved or deleted while mapped for writing, so that path may lack this"
                         + " filter's adds");
@@ -245,7 +229,7 @@ public final class MappedFile {
             if (closing) {
                 throw Closed.exception();
             }
-            if (!reclaim() || lost || !file.inode.equals(Inodes.at(realPath))) {
+            if (!isIntact() || lost || !file.inode.equals(Inodes.at(file.path))) {
                 throw lostFile();
             }
         } finally {
@@ -263,9 +247,9 @@ public final class MappedFile {
         try (file;
                 Closeable locked = lock::release) {
             body.forceMapped();
-            boolean intact = reclaim();
+            boolean intact = isIntact();
             // Asked while still a writer, since a save may rightly follow. A file that was only moved keeps its keys.
-            Object atPath = Inodes.at(realPath);
+            Object atPath = Inodes.at(file.path);
             boolean kept = !lost && intact && (atPath == null ? Inodes.isNamed(file.inode) : maps(atPath));
             if (intact) {
                 sealIfLast();
@@ -279,7 +263,7 @@ public final class MappedFile {
     }
 
     private void sealIfLast() throws IOException {
-        try (Closeable turn = Locks.await(realPath, CLOSE_PATIENCE_NANOS, Locks.of(realPath)::tryTurn)) {
+        try (Closeable turn = Locks.await(file.path, CLOSE_PATIENCE_NANOS, Locks.of(file.path)::tryTurn)) {
             lock.release();
             try (Closeable noWriters = turn == null ? null : lock.tryExcludeWriters()) {
                 if (noWriters != null) {

@@ -28,16 +28,7 @@ final class Seal {
     }
 
     boolean isOurs() {
-        return get(word) == lifted && !wasTruncated();
-    }
-
-    /** Whether another process has only marked the seal, on its way to opening or replacing the file. */
-    boolean isOnlyMarked() {
-        return lifted == Seals.OPEN && Seals.isLifted(get(word)) && !wasTruncated();
-    }
-
-    private boolean wasTruncated() {
-        return get(canary) != ~lifted;
+        return get(word) == lifted && get(canary) == ~lifted;
     }
 
     /** OPEN is written only over a mark that is on the disk. So whoever reads OPEN may write, and need not sync first. */
@@ -51,11 +42,13 @@ final class Seal {
         }
     }
 
-    void markIfSealed() {
-        long found = get(word);
-        if (Seals.isSealed(found) && swap(found, Seals.newMark())) {
-            word.forceMapped();
-        }
+    /** Lifts a seal that another has put there, and foils a sealer at work, since neither may cover our last write. */
+    void spoil() {
+        long found;
+        do {
+            found = get(word);
+        } while (found != Seals.OPEN && !swap(found, Seals.newMark()));
+        word.forceMapped();
     }
 
     /** Forces the body and seals it, unless a writer touches the seal meanwhile. Call with writers kept out. */

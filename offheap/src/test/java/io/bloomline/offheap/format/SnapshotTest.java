@@ -17,8 +17,10 @@ import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.FilterDescription;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.Filters;
+import io.bloomline.offheap.Fixtures;
 import io.bloomline.offheap.MemoryLimitException;
 import io.bloomline.offheap.memory.Allocator;
 import io.bloomline.offheap.sharing.AtomicFile;
@@ -33,9 +35,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
 import org.agrona.concurrent.SystemEpochClock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -152,6 +156,29 @@ class SnapshotTest {
             bytes[at] ^= 1;
             assertThatThrownBy(() -> Filters.load(Files.write(file, bytes))).hasMessageContaining("body is damaged");
             bytes[at] ^= 1;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFileAndAStreamAreDescribedAlike(FilterKind kind) throws IOException {
+        try (MembershipFilter filter = fill(allocate(kind, SPEC, SystemEpochClock.INSTANCE), 0, 300_000)) {
+            filter.save(file);
+            byte[] bytes = Files.readAllBytes(file);
+            CRC32C body = new CRC32C();
+            body.update(bytes, 128, bytes.length - 136);
+            Duration window = kind == FilterKind.WINDOWED ? Fixtures.WINDOW : Duration.ZERO;
+
+            assertThat(Filters.describe(file))
+                    .isEqualTo(new FilterDescription(
+                            kind, SPEC, true, (int) body.getValue(), bytes.length, window, Long.MAX_VALUE))
+                    .isEqualTo(Filters.describe(new ByteArrayInputStream(bytes)));
+            assertThat(filter.savedSizeInBytes()).isEqualTo(bytes.length);
+            for (int cut : new int[] {1, 9}) {
+                assertThatThrownBy(() -> Filters.describe(new ByteArrayInputStream(bytes, 0, bytes.length - cut)))
+                        .isInstanceOf(FilterFormatException.class)
+                        .hasMessageContaining("cut short");
+            }
         }
     }
 

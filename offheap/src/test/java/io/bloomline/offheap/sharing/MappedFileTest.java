@@ -24,12 +24,10 @@ import io.bloomline.offheap.Filters;
 import io.bloomline.offheap.format.Seals;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -159,7 +157,7 @@ class MappedFileTest {
 
     @Test
     void closeWaitsForAWriteInFlight() throws Exception {
-        MappedFile opened = MappedFile.open(save(file, SPEC, 0, 100), FilterKind.PLAIN, header -> {});
+        MappedFile opened = MappedFile.open(save(file, SPEC, 0, 100), FilterKind.PLAIN, header -> {}, false);
         int ticket = opened.beginWrite();
         Future<?> closing = inBackground(() -> {
             opened.close();
@@ -197,40 +195,6 @@ class MappedFileTest {
             Files.write(file, bytesOf(SPEC.withSeed(1), 0, 100));
             assertThatThrownBy(open::verify).hasMessageContaining("overwritten while being read");
         }
-    }
-
-    @Test
-    void aWriterWhoseFileIsRenamedOverSaysSo() throws Exception {
-        BloomFilter writer = BloomFilter.openOrCreate(file, SPEC);
-        Files.move(save(directory.resolve("new"), SPEC, 0, 100), file, StandardCopyOption.ATOMIC_MOVE);
-
-        assertThatThrownBy(writer::force).isInstanceOf(IOException.class).hasMessageContaining("was replaced");
-        await(() -> catchThrowable(() -> writer.add(1)) instanceof IllegalStateException);
-        assertThatThrownBy(writer::close).isInstanceOf(UncheckedIOException.class);
-        assertThat(file).hasBinaryContent(bytesOf(SPEC, 0, 100));
-    }
-
-    @Test
-    void aWriterDoesNotAddToAnotherFilterThatWasWrittenOverItsOwn() throws IOException {
-        BloomFilter writer = BloomFilter.openOrCreate(file, SPEC);
-        byte[] other = bytesOf(SPEC.withSeed(1), 0, 100);
-        Files.write(file, other, StandardOpenOption.WRITE);
-
-        assertThatThrownBy(() -> writer.add(1)).hasMessageContaining("was replaced");
-        assertThatThrownBy(writer::close).hasMessageContaining("was replaced");
-        assertThat(file).hasBinaryContent(other);
-    }
-
-    @Test
-    void aMovedFileTakesItsWriterWithIt() throws IOException {
-        Path moved = directory.resolve("moved");
-        try (BloomFilter writer = BloomFilter.openOrCreate(file, SPEC)) {
-            Files.move(file, moved);
-            fill(writer, 0, 100);
-            assertThatThrownBy(writer::force).hasMessageContaining("moved or deleted");
-            assertThatThrownBy(() -> save(moved, SPEC, 0, 1)).hasMessageContaining("a writer has it mapped");
-        }
-        assertSealedWith(moved, 0, 100);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.ChildJvm;
+import io.bloomline.offheap.Filters;
 import io.bloomline.offheap.Fixtures;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -27,8 +29,11 @@ final class Peer implements AutoCloseable {
     private final BufferedReader answers;
     private final PrintStream orders;
 
-    Peer() throws IOException {
-        process = ChildJvm.start(Worker.class, List.of("-XX:TieredStopAtLevel=1"));
+    /** Starts the JVM, by way of a launcher such as setpriv if one is given. */
+    Peer(String... launcher) throws IOException {
+        List<String> command = new ArrayList<>(List.of(launcher));
+        command.addAll(ChildJvm.command(Worker.class, List.of("-XX:TieredStopAtLevel=1", ChildJvm.AGRONA_FLAG)));
+        process = new ProcessBuilder(command).redirectErrorStream(true).start();
         answers = process.inputReader(UTF_8);
         orders = new PrintStream(process.getOutputStream(), true, UTF_8);
     }
@@ -92,6 +97,14 @@ final class Peer implements AutoCloseable {
         SAVE_FOR_EVER,
         /** File. Goes on opening and closing it behind the library's back, on another thread. */
         KEEP_DROPPING_LOCK,
+        /** File, from, to. Adds each key and saves the mapped filter there. Answers with the keys that the file lacked. */
+        ADD_AND_SAVE,
+        /** File. */
+        REQUIRE_SAVABLE,
+        /** File. */
+        DELETE,
+        /** File, times. Opens it read-only until it has been refused so many times. */
+        VERIFY_UNTIL_REFUSED,
         CLOSE,
         HALT
     }
@@ -143,6 +156,12 @@ final class Peer implements AutoCloseable {
                 case SAVE_HALF -> saveHalf(Fixtures.bytesOf(Fixtures.SPEC, number(2), number(3)));
                 case SAVE_FOR_EVER -> saveForEver();
                 case KEEP_DROPPING_LOCK -> keepDroppingLock(file());
+                case ADD_AND_SAVE -> {
+                    return SavingTest.addAndSave(mapped, file(), number(2), number(3));
+                }
+                case REQUIRE_SAVABLE -> Filters.requireSavable(file());
+                case DELETE -> Files.delete(file());
+                case VERIFY_UNTIL_REFUSED -> verifyUntilRefused(file(), number(2));
                 case CLOSE -> mapped.close();
                 case HALT -> Runtime.getRuntime().halt(0);
             }
@@ -178,6 +197,16 @@ final class Peer implements AutoCloseable {
             while (true) {
                 second.save(file());
                 first.save(file());
+            }
+        }
+
+        private static void verifyUntilRefused(Path file, long times) {
+            for (long refused = 0; refused < times; ) {
+                try {
+                    BloomFilter.openReadOnly(file).close();
+                } catch (IOException e) {
+                    refused += e.getMessage().contains("while being read") ? 1 : 0;
+                }
             }
         }
 

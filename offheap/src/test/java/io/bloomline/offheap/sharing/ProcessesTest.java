@@ -10,6 +10,7 @@ import static io.bloomline.offheap.Fixtures.save;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bloomline.FilterSpec;
 import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.Filters;
@@ -158,6 +159,32 @@ class ProcessesTest {
     }
 
     @Test
+    void anOlderSaveByAnotherProcessNeverLandsLast() throws IOException {
+        Path backup = directory.resolve("backup");
+        runOnBoth(Order.OPEN_OR_CREATE, file);
+        first.send(Order.ADD_AND_SAVE, backup, 0, 60);
+        second.send(Order.ADD_AND_SAVE, backup, 60, 120);
+        List<String> lost = List.of(first.answer(), second.answer());
+        runOnBoth(Order.CLOSE);
+
+        assertThat(lost).containsOnly("0");
+    }
+
+    @Test
+    void aFileThatIsCopiedOverWhileItIsVerifiedIsRefusedWithNoCrash() throws Exception {
+        byte[] bytes = bytesOf(FilterSpec.ofLongs(8_000_000, 0.01), 0, 10);
+        Files.write(file, bytes);
+        try (Peer reader = new Peer()) {
+            Future<String> answer = inBackground(() -> reader.ask(Order.VERIFY_UNTIL_REFUSED, file, 5));
+            while (!answer.isDone()) {
+                Files.write(file, bytes);
+                Thread.sleep(2);
+            }
+            assertThat(answer.get()).isEqualTo("done");
+        }
+    }
+
+    @Test
     void aWriterThatRacesWithASaveEndsUpOnTheNamedFile() throws IOException {
         save(file, SPEC, 0, 0);
         for (int key = 1000; key < 1060; key++) {
@@ -239,6 +266,22 @@ class ProcessesTest {
             }
         }
         assertSealedWith(file, 0, 10);
+    }
+
+    @Test
+    void aWriterThatHasDroppedEveryLockKeepsItsFileOrThrowsAtItsNextAdd() throws IOException {
+        BloomFilter writer = BloomFilter.openOrCreate(file, SPEC);
+        // Repeated if the writer renewed its locks in time.
+        do {
+            writer.add(1);
+            for (Path entry : entriesOf(directory)) {
+                Files.newInputStream(entry).close();
+            }
+        } while (first.ask(Order.SAVE, file, 500, 600).contains(REFUSAL));
+
+        assertThatThrownBy(() -> writer.add(2)).hasMessageContaining("was replaced");
+        assertThatThrownBy(writer::close).hasMessageContaining("was replaced");
+        assertThat(file).hasBinaryContent(bytesOf(SPEC, 500, 600));
     }
 
     @Test
