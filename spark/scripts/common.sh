@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 target=$root/spark/target
 bloomline_jars=("$target"/bloomline-spark-*-all.jar)
 bloomline_jar=${bloomline_jars[0]}
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+agrona_flag=--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
 
 fail() {
   echo "$(basename "$0"): $*" >&2

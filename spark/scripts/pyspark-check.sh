@@ -5,6 +5,9 @@ set -euo pipefail
 # shellcheck source=spark/scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
+# Each PySpark must find its own jars.
+unset SPARK_HOME
+cd "$work"
 (($#)) || set -- 4.0 4.1
 for version; do
   home=${XDG_CACHE_HOME:-$HOME/.cache}/bloomline/pyspark-$version
@@ -15,6 +18,10 @@ for version; do
     micromamba install -y -q -p "$home" -c conda-forge --no-deps --no-pyc "pyspark=$version"
   fi
   echo "== PySpark $version"
-  (cd "$work" && PATH=$home/bin:$PATH python "$root/spark/scripts/pyspark_check.py" "$bloomline_jar" "$root/bloomline") ||
-    fail "the check failed on PySpark $version"
+  PATH=$home/bin:$PATH spark-submit \
+    --jars "$bloomline_jar" \
+    --conf spark.sql.extensions=io.bloomline.spark.BloomlineExtensions \
+    --conf "spark.driver.extraJavaOptions=$agrona_flag -XX:TieredStopAtLevel=1 -XX:+UseSerialGC" \
+    "$root/spark/scripts/pyspark_check.py" "$root/bloomline" 2>"$work/driver.log" ||
+    fail "the check failed on PySpark $version: $(grep -v ' INFO ' "$work/driver.log" | tail -n 40)"
 done

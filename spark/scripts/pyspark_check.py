@@ -1,6 +1,6 @@
 """What pyspark-check.sh runs: the manual's Python and SQL, and their agreement with the command line.
 
-The arguments are Bloomline's Spark jar and its command-line launcher.
+The argument is the launcher of Bloomline's command line.
 """
 
 import subprocess
@@ -12,16 +12,11 @@ from pyspark.errors import AnalysisException, IllegalArgumentException
 from pyspark.sql import Observation, SparkSession
 from pyspark.sql import functions as F
 
-JAR, LAUNCHER = sys.argv[1:]
-FLAG = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"
+LAUNCHER = sys.argv[1]
 
 spark = (
     SparkSession.builder.master("local[2]")
-    .config("spark.jars", JAR)
-    .config("spark.sql.extensions", "io.bloomline.spark.BloomlineExtensions")
-    .config("spark.driver.extraJavaOptions", FLAG + " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     .config("spark.ui.enabled", False)
-    .config("spark.ui.showConsoleProgress", False)
     .config("spark.sql.shuffle.partitions", 2)
     # Spark would otherwise hide generated code that does not compile, by interpreting.
     .config("spark.sql.codegen.fallback", False)
@@ -94,6 +89,7 @@ class PySparkCheck(unittest.TestCase):
 
     def test_a_char_column_is_refused(self):
         spark.createDataFrame([("ab",)], "code string").write.format("bloomline").save(self.path)
+        (self.folder / "codes").mkdir()
         spark.sql(f"CREATE TABLE codes (code CHAR(5)) USING csv LOCATION '{self.folder / 'codes'}'")
 
         with self.assertRaisesRegex(IllegalArgumentException, "rtrim"):
@@ -138,4 +134,5 @@ class PySparkCheck(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    # PySpark leaves sockets for the collector to close, which unittest would report.
+    unittest.main(argv=sys.argv[:1], warnings="ignore")

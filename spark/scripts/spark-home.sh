@@ -5,7 +5,6 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-agrona_flag=--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
 
 export SPARK_HOME=$work/spark SPARK_CONF_DIR=$work/spark/conf SPARK_SCALA_VERSION=2.13
 mkdir -p "$SPARK_HOME/jars" "$SPARK_CONF_DIR" "$SPARK_LOCAL_DIRS"
