@@ -264,14 +264,17 @@ class SimulatorInBrowser {
             assertPinsInView(bitsOf("pear", shape).size(), new Box(0, 0, width, height));
         }
         visitor.ask("#add", "x".repeat(Simulation.MAX_KEY_LENGTH));
-        assertThat(visitor.script("const page = document.documentElement; return page.scrollWidth - page.clientWidth"))
-                .isEqualTo(0L);
+        assertThat(visitor.numbers("""
+                        return [...document.querySelectorAll('html, button')].map((node) => node.scrollWidth - node.clientWidth);
+                        """))
+                .as("how far the page, and each button's text, overflows")
+                .containsOnly(0.0);
     }
 
     /** Also takes the picture that the manual shows. */
     @Test
     void aPourFollowsTheCurveAndLeadsToAnExplainedFalsePositive() throws IOException {
-        visitor.resize(1280, 1040);
+        visitor.resize(1280, 1020);
         visitor.click("[data-pour='1000']");
         visitor.click("[data-pour='1000']");
         double predicted = 100 * FIRST_SHAPE.spec().falsePositiveRateAt(2000);

@@ -18,8 +18,8 @@ function describeLayout({ layout, hashes, linesPerKey }) {
 function describeRounding({ shape, askedBits }, askedHashes) {
   const reasons = [];
   if (askedBits !== shape.bits) {
-    reasons.push(`This layout grows ${plural(shape.linesPerKey, 'whole cache line')} at a time, `
-      + `so ${formatCount(askedBits)} bits became ${formatCount(shape.bits)}.`);
+    reasons.push(`This shape's size goes in steps of ${plural(shape.linesPerKey, 'cache line')} `
+      + `(${formatCount(shape.linesPerKey * LINE_BITS)} bits), so ${formatCount(askedBits)} bits became ${formatCount(shape.bits)}.`);
   }
   if (askedHashes !== shape.hashes) {
     reasons.push(`A key's words take equal and limited shares of its bits, so ${plural(askedHashes, 'hash', 'hashes')} `

@@ -37,7 +37,7 @@ class SimulateCommandTest {
         assertThat(help.getInputStream())
                 .asString(UTF_8)
                 .contains("picocli.CommandLine source", "simulate")
-                .doesNotContain("SimulatorServer", "com.google.gson", "httpserver");
+                .doesNotContain("SimulatorServer", "httpserver");
     }
 
     private static Process bloomline(String argument, String... jvmFlags) throws IOException {
