@@ -74,13 +74,15 @@ public class LookupBenchmark extends Defaults {
         public void checkAnswers() {
             Calls<Object, Object> calls = subject.calls();
             long[] ids = new long[CHUNK];
+            // Each fork has strangers of its own, so that the forks' counts can be summed.
+            long first = new SplittableRandom().nextLong(1L << 40);
             long strangers = 0;
             long falsePositives = 0;
             long start = System.nanoTime();
             while (falsePositives < ENOUGH_FALSE_POSITIVES
                     && strangers < 100L * probes
                     && System.nanoTime() - start < MOST_NANOS_FOR_RATE) {
-                falsePositives += subject.count(calls, calls.keys().make(Ids.STRANGER.fill(strangers, ids)));
+                falsePositives += subject.count(calls, calls.keys().make(Ids.STRANGER.fill(first + strangers, ids)));
                 strangers += CHUNK;
             }
             int denied = CHUNK - subject.count(calls, calls.keys().make(Ids.MEMBER.fill(members - CHUNK, ids)));

@@ -6,6 +6,7 @@ import static io.bloomline.bench.plan.Call.BATCH_LOOKUP;
 import static io.bloomline.bench.plan.Call.MISSES;
 import static io.bloomline.bench.plan.Call.MIX;
 
+import com.google.common.collect.Iterables;
 import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.library.Library;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class Plan {
     public static final long LARGE = 100_000_000;
 
     private static final long MEDIUM = 10_000_000;
+    private static final long HUGE = 1_000_000_000;
     private static final long LARGE_WINDOW = 50_000_000;
 
     public static final List<Library> OTHER_PEERS =
@@ -41,7 +43,7 @@ public final class Plan {
             section("whole", Plan::whole, LARGE),
             section("forms", Plan::forms, SMALL),
             section("threads", Plan::threads, SMALL, LARGE),
-            section("sizes", Plan::sizes, 10_000, SMALL, 1_000_000, MEDIUM, LARGE));
+            section("sizes", Plan::sizes, 10_000, SMALL, 1_000_000, MEDIUM, LARGE, HUGE));
 
     private Plan() {}
 
@@ -76,9 +78,12 @@ public final class Plan {
     }
 
     private static void peers(Section section, Setup fast) {
-        section.time(fast, MISSES, MIX, ADD);
-        section.time(fast.with(Library.BLOOMLINE), MISSES, MIX, ADD);
-        OTHER_PEERS.forEach(peer -> section.time(fast.with(peer), MISSES, MIX, ADD));
+        for (Library library : Iterables.concat(List.of(Library.BLOOMLINE_FAST, Library.BLOOMLINE), OTHER_PEERS)) {
+            section.time(fast.with(library), MISSES, MIX, ADD);
+            if (fast.keys() == SMALL) {
+                section.time(fast.with(library).with(Form.HOST), MIX);
+            }
+        }
     }
 
     private static void jdk25(Section section, Setup fastOn17) {
@@ -109,7 +114,7 @@ public final class Plan {
 
     private static void rates(Section section, Setup atOnePercent) {
         for (Setup fast : List.of(atOnePercent.withRate(1e-6), atOnePercent.withRate(1e-9))) {
-            // Loading a large filter at the lowest rate for its lookups would take longer than all the rest here.
+            // A large filter at the lowest rate takes too long to fill for its lookups.
             boolean addsOnly = fast.keys() == LARGE && fast.rate() < 1e-6;
             Call[] calls = addsOnly ? new Call[] {ADD} : new Call[] {MISSES, ADD};
             section.compare(fast, Library.BLOOMLINE, calls);
@@ -118,6 +123,7 @@ public final class Plan {
             }
         }
         if (atOnePercent.keys() == SMALL) {
+            section.compare(atOnePercent.withRate(1e-3), Library.FASTFILTER, MISSES, ADD);
             section.compare(atOnePercent.withRate(1e-6), Library.PARQUET, MISSES, ADD);
         }
     }
@@ -207,7 +213,11 @@ public final class Plan {
 
     private static void sizes(Section section, Setup fast) {
         for (Library library : List.of(Library.BLOOMLINE_FAST, Library.BLOOMLINE, Library.FASTFILTER, Library.GUAVA)) {
-            section.time(fast.with(library), MIX, ADD);
+            if (fast.keys() != HUGE) {
+                section.time(fast.with(library), MIX, ADD);
+            } else if (library != Library.FASTFILTER) {
+                section.time(fast.with(library), MIX);
+            }
         }
     }
 }

@@ -34,13 +34,15 @@ final class Figures {
     }
 
     static String count(double count) {
-        return count >= 1e6
-                ? format("%,.0f million", count / 1e6)
-                : count >= 1e4 ? format("%.0f thousand", count / 1e3) : whole(count);
+        if (count >= 1e9 && count % 1e9 == 0) {
+            return whole(count / 1e9) + " billion";
+        }
+        return count >= 1e6 ? whole(count / 1e6) + " million" : count >= 1e4 ? whole(count / 1e3) + " thousand" : whole(count);
     }
 
+    /** A planned rate, which is a power of ten. */
     static String rate(double rate) {
-        return rate >= 0.001 ? whole(100 * rate) + "%" : format("%.0e", rate).replace("e-0", "e-");
+        return "1e" + Math.round(Math.log10(rate));
     }
 
     /** A rate that rests on few false positives is shown as their count. */

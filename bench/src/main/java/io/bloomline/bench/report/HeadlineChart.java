@@ -20,9 +20,9 @@ final class HeadlineChart {
             .flatMap(List::stream)
             .toList();
 
-    private static final int LABELS = 205;
-    private static final int PANEL = 142;
-    private static final int LONGEST_BAR = 96;
+    private static final int LABELS = 236;
+    private static final int PANEL = 140;
+    private static final int LONGEST_BAR = 92;
     private static final int ROW = 17;
     private static final int BAND = ROWS.size() * ROW + 42;
     private static final int TOP = 94;

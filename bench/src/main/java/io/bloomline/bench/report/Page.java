@@ -17,7 +17,9 @@ import io.bloomline.bench.report.LineChart.Point;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.NumberFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -115,9 +117,8 @@ public final class Page {
                                 .map(library -> times(library, call, sizes))
                                 .toList()))
                 .toList();
-        List<String> labels = sizes.stream()
-                .map(keys -> keys < 1_000_000 ? keys / 1000 + "k" : keys / 1_000_000 + "M")
-                .toList();
+        NumberFormat compact = NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
+        List<String> labels = sizes.stream().map(compact::format).toList();
         return new LineChart(
                         "The time for a key, by the keys in the filter",
                         "Lower is faster. Long keys at a 1% rate, on JDK 17. Whiskers are 99.9% confidence intervals.",

@@ -51,7 +51,7 @@ record Tables(Results results) {
             for (Call call : calls) {
                 row.add(cells.contains(setup.cell(call)) ? time(setup.cell(call)) : "");
             }
-            row.add(rate(all));
+            row.add(Figures.measuredRate(sum(all, Facts.FALSE_POSITIVES), sum(all, Facts.STRANGERS)));
             row.add(Figures.plain(most(all, Facts.BITS_PER_KEY)));
             row.add(Figures.whole(known(all, Result::bytesAllocated).max().orElse(Double.NaN)));
             table.row(row);
@@ -62,15 +62,6 @@ record Tables(Results results) {
     private String time(Cell cell) {
         boolean ours = cell.setup().library().isOurs();
         return show(cell, result -> result + (ours && result.fact(Facts.VECTOR_PATH) > 0 ? " ‡" : ""));
-    }
-
-    /** The cells of a row count over the same strangers, so the longest count is used, and not their sum. */
-    private static String rate(List<Result> row) {
-        return row.stream()
-                .filter(result -> result.fact(Facts.STRANGERS) > 0)
-                .max(Comparator.comparingDouble(result -> result.fact(Facts.STRANGERS)))
-                .map(result -> Figures.measuredRate(result.fact(Facts.FALSE_POSITIVES), result.fact(Facts.STRANGERS)))
-                .orElse(Figures.NONE);
     }
 
     String latencies(Section section) {
@@ -109,6 +100,10 @@ record Tables(Results results) {
 
     private String show(Cell cell, Function<Result, String> figure) {
         return results.of(cell).map(figure).orElse(MISSING);
+    }
+
+    private static double sum(List<Result> row, String fact) {
+        return known(row, result -> result.fact(fact)).sum();
     }
 
     private static double most(List<Result> row, String fact) {
