@@ -2,11 +2,14 @@ package io.bloomline.offheap.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import net.openhft.hashing.Access;
 import net.openhft.hashing.LongHashFunction;
@@ -72,7 +75,11 @@ final class ReferenceReader {
 
     /** A long key is given as its 8 little-endian bytes. */
     boolean mightContain(byte[] key, long clock) {
-        long hash = hash(file.get(14), file.getLong(16), key);
+        byte[] folded = key.clone();
+        for (int i = 0; file.get(13) == 3 && i < key.length; i++) {
+            folded[i] = (byte) (key[i] >= 0x41 && key[i] <= 0x5A ? key[i] + 0x20 : key[i]);
+        }
+        long hash = hash(file.get(14), file.getLong(16), folded);
         long now = Math.max(clock, arrays.get(0).latestAdd());
         for (BitArray array : arrays) {
             if (kind == 4 && now - array.latestAdd() > file.getLong(64)) {
@@ -98,12 +105,30 @@ final class ReferenceReader {
                 .array();
     }
 
+    /** The byte key of several fields, each a Long or a byte array. */
+    static byte[] bytesOfFields(Object... fields) {
+        ByteArrayOutputStream key = new ByteArrayOutputStream();
+        for (Object field : fields) {
+            if (field instanceof Long v) {
+                IntStream.rangeClosed(0, 8).forEach(i -> key.write(0x80 + (int) (v >>> 7 * i & 0x7F)));
+                key.write(0xC0 + (int) (v >>> 63));
+            } else if (field instanceof byte[] bytes) {
+                key.writeBytes(bytes);
+                IntStream.rangeClosed(0, 3).forEach(i -> key.write(0x80 + (bytes.length >>> 7 * i & 0x7F)));
+            }
+        }
+        return key.toByteArray();
+    }
+
     static long hash(int code, long seed, byte[] key) {
         if (code == 1) {
             return mix(ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).getLong() + mix(seed + G));
         }
         if (code == 2) {
             return LongHashFunction.xx(seed).hash(key, BYTE_BY_BYTE, 0, key.length);
+        }
+        if (code == 4) {
+            return Hashing.rapidhashV3(seed).hashBytesToLong(key);
         }
         require(code == 3, "hash");
         long city = LongHashFunction.city_1_1().hash(key, BYTE_BY_BYTE, 0, key.length);
@@ -174,6 +199,11 @@ final class ReferenceReader {
                     positions.add(Long.remainderUnsigned(h, length));
                     continue;
                 }
+                if (layout == 4) {
+                    long word = (h >>> 29) * 8 * length >>> 35;
+                    addMask(positions, 512 * slice * length + 64 * word, h >>> 6, h);
+                    continue;
+                }
                 long line = BigInteger.valueOf(h >>> 1)
                         .multiply(BigInteger.valueOf(length))
                         .shiftRight(63)
@@ -183,16 +213,19 @@ final class ReferenceReader {
                 }
                 for (int half = 0; layout == 1 && half < 2; half++) {
                     long word = 4 * half + (h >>> 6 + 2 * half & 3);
-                    long mask =
-                            Long.rotateLeft(PATTERNS[bitsPerWord][(int) (h >>> 10 + 10 * half & 1023)], (int) h & 63);
-                    for (int bit = 0; bit < 64; bit++) {
-                        if ((mask >>> bit & 1) != 0) {
-                            positions.add(512 * (slice * length + line) + 64 * word + bit);
-                        }
-                    }
+                    addMask(positions, 512 * (slice * length + line) + 64 * word, h >>> 10 + 10 * half, h);
                 }
             }
             return positions;
+        }
+
+        private void addMask(List<Long> positions, long wordStart, long pattern, long h) {
+            long mask = Long.rotateLeft(PATTERNS[bitsPerWord][(int) (pattern & 1023)], (int) h & 63);
+            for (int bit = 0; bit < 64; bit++) {
+                if ((mask >>> bit & 1) != 0) {
+                    positions.add(wordStart + bit);
+                }
+            }
         }
     }
 

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.HashAlgorithm;
+import io.bloomline.Key;
 import io.bloomline.hash.Mixer;
 import io.bloomline.layout.ClassicLayout;
 import io.bloomline.layout.CounterLayout;
 import io.bloomline.layout.Layout;
 import io.bloomline.layout.LineLayout;
+import io.bloomline.layout.WordLayout;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.Fixtures;
 import io.bloomline.offheap.memory.Allocator;
@@ -51,7 +53,7 @@ class TestVectorsTest {
     @Test
     void hashes() throws IOException {
         List<String> rows = new ArrayList<>();
-        for (HashAlgorithm hash : List.of(HashAlgorithm.MIX_64, HashAlgorithm.XXH_64, HashAlgorithm.CITY_64)) {
+        for (HashAlgorithm hash : HashAlgorithm.values()) {
             for (long seed : new long[] {0, 7}) {
                 long ofLong = FilterSpec.ofLongs(1, 0.01)
                         .withHash(hash)
@@ -86,7 +88,8 @@ class TestVectorsTest {
                 positionsIn(new LineLayout(1, 3, 1), new ReferenceReader.Geometry(1, 1, 3, 1)),
                 positionsIn(new LineLayout(2, 2, 1000), new ReferenceReader.Geometry(1, 2, 2, 1000)),
                 positionsIn(new ClassicLayout(1000, 4), new ReferenceReader.Geometry(2, 4, 0, 1000)),
-                countersIn(new CounterLayout(2, 1000), new ReferenceReader.Geometry(3, 2, 0, 1000))));
+                countersIn(new CounterLayout(2, 1000), new ReferenceReader.Geometry(3, 2, 0, 1000)),
+                positionsIn(new WordLayout(2, 3, 1000), new ReferenceReader.Geometry(4, 2, 3, 1000))));
     }
 
     private static String positionsIn(Layout layout, ReferenceReader.Geometry geometry) throws IOException {
@@ -118,6 +121,21 @@ class TestVectorsTest {
                         geometry.bitsPerWord(),
                         geometry.length(),
                         positions.stream().map(Object::toString).collect(Collectors.joining(", ")));
+    }
+
+    @Test
+    void theReferenceReaderAnswersAlikeForKeysOfSeveralFieldsInAFastFilterThatIgnoresCase() throws IOException {
+        try (BloomFilter filter =
+                BloomFilter.allocate(FilterSpec.ofBytes(200, 0.01).fast().ignoringCase())) {
+            Key key = filter.newKey();
+            IntStream.range(0, 200).forEach(i -> filter.add(key.clear().put(-i).put("Az".repeat(i))));
+            ReferenceReader reader = new ReferenceReader(Fixtures.bytesOf(filter));
+            for (long i = 0; i < 2000; i++) {
+                String text = "aZ".repeat((int) i);
+                assertThat(reader.mightContain(ReferenceReader.bytesOfFields(-i, text.getBytes(UTF_8)), 0))
+                        .isEqualTo(i < 200 || filter.mightContain(key.clear().put(-i).put(text)));
+            }
+        }
     }
 
     @Test
