@@ -28,14 +28,18 @@ final class MappedBloomFilter extends BloomFilter {
     }
 
     static MappedBloomFilter open(Path path, Consumer<Header> check, boolean isNew) throws IOException {
-        return new MappedBloomFilter(FilterIo.reading(path, () -> MappedFile.open(path, FilterKind.PLAIN, check, isNew)));
+        return new MappedBloomFilter(
+                FilterIo.reading(path, () -> MappedFile.open(path, FilterKind.PLAIN, check, isNew)));
     }
 
     static MappedBloomFilter createAndOpen(Path path, FilterSpec spec) throws IOException {
         Header empty = Header.ofPlain(spec);
-        boolean isNew = AtomicFile.createIfAbsent(path, empty.fileBytes(), out -> new SnapshotWriter(out, empty)
-                .writeZeros(empty.bodyBytes())
-                .seal());
+        boolean isNew = AtomicFile.createIfAbsent(
+                path,
+                empty.fileBytes(),
+                out -> new SnapshotWriter(out, empty)
+                        .writeZeros(empty.bodyBytes())
+                        .seal());
         return open(path, found -> requireSame(spec, found.spec(), path), isNew);
     }
 

@@ -63,16 +63,17 @@ public final class AtomicFile {
 
     /** Creates the file and returns true, unless it exists or another creator gets there first. */
     public static boolean createIfAbsent(Path path, long length, Content content) throws IOException {
-        return !Files.exists(path) && withDraft(path, (target, locks, draft) -> {
-            if (Files.exists(target)) {
-                return false;
-            }
-            requireSpace(target, length);
-            draft.fill(content);
-            boolean named = nameIfAbsent(draft.path, target);
-            forceName(target);
-            return named;
-        });
+        return !Files.exists(path)
+                && withDraft(path, (target, locks, draft) -> {
+                    if (Files.exists(target)) {
+                        return false;
+                    }
+                    requireSpace(target, length);
+                    draft.fill(content);
+                    boolean named = nameIfAbsent(draft.path, target);
+                    forceName(target);
+                    return named;
+                });
     }
 
     private static boolean withDraft(Path path, DraftWork work) throws IOException {

@@ -59,7 +59,8 @@ public final class MappedFile {
         this.file = file;
         this.lock = lock;
         openedUnsealed = !Seals.isSealed(sealFound);
-        body = file.map(MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
+        body = file.map(
+                MapMode.READ_WRITE, FormatDescriptor.HEADER_BYTES, file.header().bodyBytes());
         body.loadMapped();
         seal = new Seal(file, alone ? Seals.newMark() : Seals.OPEN);
         seal.lift();

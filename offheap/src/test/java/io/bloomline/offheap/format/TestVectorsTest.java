@@ -104,7 +104,8 @@ class TestVectorsTest {
         byte[] counters = new byte[(int) layout.sizeInBytes()];
         Allocator allocator = new Allocator(IllegalStateException::new);
         Memory memory = allocator.zeroed(counters.length);
-        layout.kernel(memory, allocator::zeroed).add(FilterSpec.ofLongs(1, 0.01).hasher().hash(KEY));
+        layout.kernel(memory, allocator::zeroed)
+                .add(FilterSpec.ofLongs(1, 0.01).hasher().hash(KEY));
         memory.read(0, counters, counters.length);
         return rowOf(
                 LongStream.range(0, layout.bits()).filter(at -> (counters[(int) at / 2] >> 4 * (at % 2) & 15) != 0),
@@ -133,7 +134,8 @@ class TestVectorsTest {
             for (long i = 0; i < 2000; i++) {
                 String text = "aZ".repeat((int) i);
                 assertThat(reader.mightContain(ReferenceReader.bytesOfFields(-i, text.getBytes(UTF_8)), 0))
-                        .isEqualTo(i < 200 || filter.mightContain(key.clear().put(-i).put(text)));
+                        .isEqualTo(i < 200
+                                || filter.mightContain(key.clear().put(-i).put(text)));
             }
         }
     }

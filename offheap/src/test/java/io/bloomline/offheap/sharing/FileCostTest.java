@@ -124,7 +124,8 @@ class FileCostTest {
         }
 
         private static long faults() throws IOException {
-            return Long.parseLong(Files.readString(Path.of("/proc/thread-self/stat")).split(" ")[MINOR_FAULTS_FIELD]);
+            return Long.parseLong(
+                    Files.readString(Path.of("/proc/thread-self/stat")).split(" ")[MINOR_FAULTS_FIELD]);
         }
     }
 

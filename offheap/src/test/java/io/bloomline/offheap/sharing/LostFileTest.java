@@ -48,7 +48,9 @@ class LostFileTest {
 
     private void assertForceAndCloseThrow() {
         Throwable forcing = catchThrowable(writer::force);
-        assertThatThrownBy(writer::close).isInstanceOf(UncheckedIOException.class).hasMessageContaining(LOST);
+        assertThatThrownBy(writer::close)
+                .isInstanceOf(UncheckedIOException.class)
+                .hasMessageContaining(LOST);
         assertThat(forcing).isInstanceOf(IOException.class).hasMessageContainingAll(file.toString(), LOST);
     }
 

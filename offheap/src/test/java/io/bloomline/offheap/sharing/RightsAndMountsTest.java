@@ -76,7 +76,9 @@ class RightsAndMountsTest {
         setMode(file, "rw-------");
         assumeWorks("setfacl -m u:12345:r '" + file + "'");
         String before = aclOf(file);
-        assertThat(aclOf(save(file, SPEC, 0, 2))).contains("user:12345:r--", "group::---").isEqualTo(before);
+        assertThat(aclOf(save(file, SPEC, 0, 2)))
+                .contains("user:12345:r--", "group::---")
+                .isEqualTo(before);
     }
 
     @Test
@@ -95,7 +97,8 @@ class RightsAndMountsTest {
         try (Peer peer = unprivileged()) {
             peer.run(Order.SAVE, file, 0, 2);
         }
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-r--r--");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-r--r--");
     }
 
     @Test
