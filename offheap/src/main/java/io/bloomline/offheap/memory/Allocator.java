@@ -9,8 +9,7 @@ import java.util.function.LongSupplier;
  * Hands out private memory, and refuses what the machine does not have. Under overcommit the operating system would
  * grant it, and kill the process later.
  *
- * <p>As the last step before it refuses, it asks for a collection if filters that were dropped unclosed could hold
- * enough.
+ * <p>As the last step before it refuses, it asks for a collection if unreachable filters could hold what is missing.
  */
 public final class Allocator {
     /** Small requests add up to this before the machine is asked, so this much is always kept free. */
@@ -56,6 +55,8 @@ public final class Allocator {
         boolean check = isDueForCheck(size);
         if (check) {
             Reclaimer.makeRoom(Ledger.HELD, () -> size - spareBytes());
+            // Under "ulimit -v" or strict overcommit, the addresses that closed filters keep can run out too.
+            Reclaimer.makeRoom(Ledger.AWAITING_COLLECTION, () -> Memory.hasAddressSpaceFor(size) ? 0 : size);
         }
         return grant(size, check);
     }

@@ -15,7 +15,7 @@ final class Ledger {
     /** Private memory that has not been given back. A collection frees what belongs to unreachable filters. */
     static final Ledger HELD = new Ledger();
 
-    /** The part of {@link #HELD} that was released where its pages could not be given back. */
+    /** Released private memory. It keeps its addresses until a collection, and on some systems its pages too. */
     static final Ledger AWAITING_COLLECTION = new Ledger();
 
     /** The files of released mappings. If one is deleted, it keeps its disk blocks until a collection unmaps it. */

@@ -119,6 +119,16 @@ public final class Memory implements Region {
         return memory;
     }
 
+    /** Whether {@link #ofAddressSpace} would succeed now. */
+    static boolean hasAddressSpaceFor(long size) {
+        try {
+            UnsafeApi.freeMemory(UnsafeApi.allocateMemory(size + HugePages.PAGE_BYTES));
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
+    }
+
     /** Maps a range of a file. The position must be a multiple of the alignment that the caller needs. */
     public static Memory map(FileChannel channel, FileChannel.MapMode mode, long position, long size)
             throws IOException {
@@ -238,10 +248,11 @@ public final class Memory implements Region {
         }
         if (isMapped()) {
             Ledger.CLOSED_FILES.add(this, BitUtil.align(fileBytes, (long) UnsafeApi.pageSize()));
-        } else if (discarded) {
-            held.drop();
         } else {
             Ledger.AWAITING_COLLECTION.add(this, size);
+        }
+        if (discarded) {
+            held.drop();
         }
         Reference.reachabilityFence(this);
     }

@@ -77,6 +77,26 @@ class AllocatorTest {
     }
 
     @Test
+    void theAddressesOfClosedFiltersAreCollectedWhenTheyRunOut() throws Exception {
+        ChildJvm.run(FewAddresses.class, FLAGS);
+    }
+
+    static final class FewAddresses {
+        public static void main(String[] args) throws Exception {
+            Allocator allocator = new Allocator(IllegalArgumentException::new, () -> Long.MAX_VALUE);
+            // Room for two, and for whatever else the JVM maps meanwhile.
+            String limit = "--as=" + (ChildJvm.ownMebibytes("VmSize") + 2 * 4096 + 2048) * MIB;
+            String self = "--pid=" + ProcessHandle.current().pid();
+            ChildJvm.outputOf(new ProcessBuilder("prlimit", self, limit).start());
+            allocator.unwritten(4096 * MIB).release();
+            allocator.unwritten(4096 * MIB).release();
+            assertThat(ChildJvm.ownCollections()).isZero();
+            allocator.unwritten(4096 * MIB);
+            assertThat(ChildJvm.ownCollections()).isOne();
+        }
+    }
+
+    @Test
     void aFullDiskCostsACollectionOnlyIfClosedMappingsCouldMakeRoom(@TempDir Path directory) throws Exception {
         ChildJvm.run(FullDisk.class, FLAGS, directory.resolve("mapped").toString());
     }

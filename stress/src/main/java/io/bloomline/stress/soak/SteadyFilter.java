@@ -18,7 +18,7 @@ final class SteadyFilter {
     private static final int BATCH_KEYS = 500;
 
     /** Starting a spell makes a little garbage, so there are few. */
-    private static final int BATCHES_PER_SPELL = 1000;
+    private static final int BATCHES_PER_SPELL = 200;
 
     private static final int DISTINCT_KEYS = 1 << 22;
 
