@@ -134,12 +134,13 @@ class SimulatorInBrowser {
                         const { data, width } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
                         const pixels = new Uint32Array(data.buffer);
                         return pixels.filter((pixel, i) => pixel && !pixels[i - 1] && !pixels[i - width]).length;
-                        """))
-                .isEqualTo(650L);
+                        """)).isEqualTo(650L);
         List<Box> outlines = visitor.boxes("#pins .outline");
         assertThat(outlines).hasSize(2);
         Box last = outlines.get(1);
-        assertThat(64 * (last.bottom() - last.top()) / last.width()).as("rows, with a margin").isBetween(3.0, 4.0);
+        assertThat(64 * (last.bottom() - last.top()) / last.width())
+                .as("rows, with a margin")
+                .isBetween(3.0, 4.0);
     }
 
     @Test
@@ -311,7 +312,9 @@ class SimulatorInBrowser {
         visitor.saveScreenshot("one-hash");
 
         assertApart(visitor.boxes("#plot .measured"));
-        assertThat(visitor.boxes("#plot .measured ~ svg .predicted")).as("a curve drawn after the dots").hasSize(1);
+        assertThat(visitor.boxes("#plot .measured ~ svg .predicted"))
+                .as("a curve drawn after the dots")
+                .hasSize(1);
         // The first grid line is at 100%, and the next ones are a factor of 10 apart. One key sets 1 bit of 12,288.
         List<Double> heights = visitor.numbers("""
                 const [top, next] = [...document.querySelectorAll('#plot .grid')].map((line) => line.y1.baseVal.value);

@@ -122,7 +122,8 @@ final class Visitor implements AutoCloseable {
                 return [...document.querySelectorAll(arguments[0])]
                     .filter((node) => node.checkVisibility()).map((node) => node.innerText);
                 """;
-        return ((List<?>) script(script, selector)).stream().map(String.class::cast).toList();
+        return ((List<?>) script(script, selector))
+                .stream().map(String.class::cast).toList();
     }
 
     /** Where each match lies in the view. */

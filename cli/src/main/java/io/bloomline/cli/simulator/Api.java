@@ -47,8 +47,8 @@ final class Api {
         String action = required("action", request.action());
         Choice choice = required("choice", request.choice());
         String bits = required("bits", choice.bits());
-        Shape shape = Shape.nearest(
-                required("a known layout", choice.layout()), bits, choice.hashes(), choice.linesPerKey());
+        Shape shape =
+                Shape.nearest(required("a known layout", choice.layout()), bits, choice.hashes(), choice.linesPerKey());
         try (Simulation simulation = new Simulation(shape.spec())) {
             for (Addition addition : required("additions", request.additions())) {
                 simulation.repeat(required("an addition", addition));

@@ -12,7 +12,16 @@ import java.util.Objects;
 
 /** The one document, with its style and scripts inlined, and a content security policy that admits nothing else. */
 record Page(String html, String policy) {
-    private static final List<String> SCRIPTS = List.of("common.js", "engine.js", "bits.js", "pins.js", "plot.js", "figures.js", "answer.js", "shape.js", "main.js");
+    private static final List<String> SCRIPTS = List.of(
+            "common.js",
+            "engine.js",
+            "bits.js",
+            "pins.js",
+            "plot.js",
+            "figures.js",
+            "answer.js",
+            "shape.js",
+            "main.js");
 
     static Page assemble() throws IOException {
         String style = resource("page.css");

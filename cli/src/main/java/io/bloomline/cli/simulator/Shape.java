@@ -51,8 +51,8 @@ record Shape(Family layout, int bits, int hashes, int linesPerKey) {
         String text = typed.strip();
         int bits = WHOLE_NUMBER.matcher(text).matches() ? Integer.parseInt(text.replaceAll("\\D", "")) : 0;
         if (bits < MIN_BITS || bits > MAX_BITS) {
-            throw new IllegalArgumentException(
-                    String.format(Locale.US, "the size must be a whole number of bits from %d to %,d", MIN_BITS, MAX_BITS));
+            throw new IllegalArgumentException(String.format(
+                    Locale.US, "the size must be a whole number of bits from %d to %,d", MIN_BITS, MAX_BITS));
         }
         return bits;
     }

@@ -69,7 +69,9 @@ final class Simulation implements AutoCloseable {
         }
         // Pours in a row are recorded as one, which keeps the page's calls short.
         int last = additions.size() - 1;
-        int pouredBefore = last >= 0 && additions.get(last).key() == null ? additions.remove(last).poured() : 0;
+        int pouredBefore = last >= 0 && additions.get(last).key() == null
+                ? additions.remove(last).poured()
+                : 0;
         additions.add(new Addition(null, pouredBefore + count));
     }
 
@@ -174,8 +176,8 @@ final class Simulation implements AutoCloseable {
         long range = doubled;
         FilterSpec classic = FilterSpec.classic(spec.keyType(), spec.bits(), spec.hashes());
         // The steps start small, since the curve bends most at its start on a log scale.
-        LongStream steps = LongStream.rangeClosed(1, CURVE_STEPS)
-                .map(step -> range * step * step / (CURVE_STEPS * CURVE_STEPS));
+        LongStream steps =
+                LongStream.rangeClosed(1, CURVE_STEPS).map(step -> range * step * step / (CURVE_STEPS * CURVE_STEPS));
         return LongStream.concat(LongStream.of(0, 1), steps)
                 .distinct()
                 .mapToObj(keys ->
@@ -185,7 +187,8 @@ final class Simulation implements AutoCloseable {
 
     private void requireRoomFor(int count) {
         if (count > MAX_KEYS - added.size()) {
-            throw new IllegalArgumentException(String.format(Locale.US, "the simulator holds at most %,d keys: empty the filter", MAX_KEYS));
+            throw new IllegalArgumentException(
+                    String.format(Locale.US, "the simulator holds at most %,d keys: empty the filter", MAX_KEYS));
         }
     }
 

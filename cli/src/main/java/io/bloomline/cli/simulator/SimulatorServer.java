@@ -147,7 +147,8 @@ final class SimulatorServer implements AutoCloseable {
             exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
             return Response.error(
                     HTTP_ENTITY_TOO_LARGE,
-                    "the request is too long: a key has at most " + Simulation.MAX_KEY_LENGTH + " characters, and the typed keys " + (MAX_REQUEST_BYTES >> 20) + " MiB in all");
+                    "the request is too long: a key has at most " + Simulation.MAX_KEY_LENGTH
+                            + " characters, and the typed keys " + (MAX_REQUEST_BYTES >> 20) + " MiB in all");
         }
         try {
             Api.Request request = gson.fromJson(new String(body, UTF_8), Api.Request.class);

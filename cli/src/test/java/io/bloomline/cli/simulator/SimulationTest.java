@@ -124,7 +124,8 @@ class SimulationTest {
                     double rate = state.stats().falsePositiveRate();
                     double error = Math.sqrt(rate * (1 - rate) / measured.probes());
 
-                    assertThat((double) measured.falsePositives() / measured.probes()).isCloseTo(rate, within(4.5 * error));
+                    assertThat((double) measured.falsePositives() / measured.probes())
+                            .isCloseTo(rate, within(4.5 * error));
                     assertThat(state.predictedRate()).isCloseTo(rate, within(4.5 * 0.02 * rate));
                     assertThat(state.curve().get(state.curve().size() - 1).keys())
                             .isGreaterThanOrEqualTo(state.keys());

@@ -123,7 +123,8 @@ class SimulatorServerTest {
 
         assertThat(add(longest).reply().answer().key()).isEqualTo("🌸".repeat(Simulation.MAX_KEY_LENGTH));
         assertThat(add(longest + "x").body()).contains("length must be from 1 to 200");
-        assertThat(add("x".repeat(4 * SimulatorServer.MAX_REQUEST_BYTES)).status()).isEqualTo(413);
+        assertThat(add("x".repeat(4 * SimulatorServer.MAX_REQUEST_BYTES)).status())
+                .isEqualTo(413);
         assertThat(call("").body()).contains("empty");
     }
 
@@ -132,7 +133,11 @@ class SimulatorServerTest {
         call(ADD_APPLE);
 
         assertThat(call(request("'action':'replay'")).reply().state().keys()).isZero();
-        assertThat(call(request("'additions':[{'key':'pear'},{'poured':5}]")).reply().state().keys()).isEqualTo(6);
+        assertThat(call(request("'additions':[{'key':'pear'},{'poured':5}]"))
+                        .reply()
+                        .state()
+                        .keys())
+                .isEqualTo(6);
     }
 
     /** A sound request, but for the fields given. Of two fields with one name, the later counts. */
