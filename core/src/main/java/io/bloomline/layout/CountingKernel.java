@@ -64,7 +64,8 @@ public final class CountingKernel extends Kernel {
     private static long narrowAt(long address, long hash, int quarter) {
         // The pick's top bit chooses one of the quarter's two words, and the shift drops it.
         long pick = hash >>> quarter * PICK_BITS;
-        return UnsafeApi.getLong(address + quarter * QUARTER_BYTES + (pick >>> 1 & Long.BYTES)) >>> pick * NARROW_BITS & MOVED;
+        return UnsafeApi.getLong(address + quarter * QUARTER_BYTES + (pick >>> 1 & Long.BYTES)) >>> pick * NARROW_BITS
+                & MOVED;
     }
 
     /** No branch depends on a load, so the slices' cache misses overlap. */
@@ -82,7 +83,9 @@ public final class CountingKernel extends Kernel {
 
     /** The cheapest test for a zero among the four. */
     private static long productInLine(long address, long hash) {
-        return narrowAt(address, hash, 0) * narrowAt(address, hash, 1) * (narrowAt(address, hash, 2) * narrowAt(address, hash, 3));
+        return narrowAt(address, hash, 0)
+                * narrowAt(address, hash, 1)
+                * (narrowAt(address, hash, 2) * narrowAt(address, hash, 3));
     }
 
     /** The index among the key's 4-bit counters of the first that is zero, or 64 if none is. */

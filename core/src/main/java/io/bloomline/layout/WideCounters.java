@@ -130,7 +130,8 @@ public final class WideCounters {
 
     private void fill(long block, long line) {
         for (int counter = 0; counter < CounterLayout.COUNTERS_PER_LINE; counter++) {
-            UnsafeApi.putChar(block + counter * Character.BYTES, (char) (narrowAt(line, counter) == MOVED ? STUCK : MOVED));
+            UnsafeApi.putChar(
+                    block + counter * Character.BYTES, (char) (narrowAt(line, counter) == MOVED ? STUCK : MOVED));
         }
     }
 
@@ -149,7 +150,8 @@ public final class WideCounters {
     }
 
     private int narrowAt(long line, int counter) {
-        return UnsafeApi.getByteVolatile(null, narrow.addressOf(line) + counter / 2) >> counter % 2 * NARROW_BITS & MOVED;
+        return UnsafeApi.getByteVolatile(null, narrow.addressOf(line) + counter / 2) >> counter % 2 * NARROW_BITS
+                & MOVED;
     }
 
     /** The count of any counter, wherever it lives. */

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Counts that outgrow a counter's four bits. */
 class CountingOverflowTest {
     private static final FilterSpec ROOMY = FilterSpec.ofLongs(1000, 1e-9);
+    private static final int KIND_AT = 12;
     private static final int HEADER_BYTES = 128;
     private static final int SEAL_BYTES = 8;
 
@@ -50,7 +51,9 @@ class CountingOverflowTest {
     private static byte[] resealed(byte[] file) {
         CRC32C checksum = new CRC32C();
         checksum.update(file, HEADER_BYTES, file.length - HEADER_BYTES - SEAL_BYTES);
-        return littleEndian(file).putInt(file.length - SEAL_BYTES, (int) checksum.getValue()).array();
+        return littleEndian(file)
+                .putInt(file.length - SEAL_BYTES, (int) checksum.getValue())
+                .array();
     }
 
     private static ByteBuffer littleEndian(byte[] file) {
@@ -71,7 +74,8 @@ class CountingOverflowTest {
             }
             Trials.addRange(fresh, end - keys, end);
             assertThat(Trials.measuredRate(filter, 100_000)).isEqualTo(Trials.measuredRate(fresh, 100_000));
-            assertThat(filter.stats().falsePositiveRate()).isEqualTo(fresh.stats().falsePositiveRate());
+            assertThat(filter.stats().falsePositiveRate())
+                    .isEqualTo(fresh.stats().falsePositiveRate());
             for (long key = end - keys; key < end; key++) {
                 repeat(repeats, key, each -> assertThat(filter.remove(each)).isTrue());
             }
@@ -90,9 +94,26 @@ class CountingOverflowTest {
             assertThat(narrow).hasSize(HEADER_BYTES + (int) planned + SEAL_BYTES);
             filter.add(1);
             assertThat(filter.stats().sizeInBytes()).isGreaterThan(planned);
-            assertThat(bytesOf(filter)[12]).isNotEqualTo(narrow[12]);
+            assertThat(bytesOf(filter)[KIND_AT]).isNotEqualTo(narrow[KIND_AT]);
             filter.remove(1);
             assertThat(bytesOf(filter)).isEqualTo(narrow);
+        }
+    }
+
+    @Test
+    void aFileWithHighCountsIsAsTheFormatPageSays() throws IOException {
+        try (CountingBloomFilter filter = CountingBloomFilter.allocate(FilterSpec.ofLongs(4, 0.01))) {
+            filter.add(1);
+            byte[] once = bytesOf(filter);
+            repeat(999, 1, filter::add);
+            ByteBuffer file = littleEndian(bytesOf(filter));
+            assertThat(file.get(KIND_AT)).isEqualTo((byte) 5);
+            assertThat(file.capacity()).isEqualTo(HEADER_BYTES + 64 + 264 + SEAL_BYTES);
+            assertThat(file.position(HEADER_BYTES + 64).getLong()).isZero();
+            for (int counter = 0; counter < 128; counter++) {
+                int added = once[HEADER_BYTES + counter / 2] >> counter % 2 * 4 & 15;
+                assertThat((int) file.getChar()).isEqualTo(1000 * added);
+            }
         }
     }
 

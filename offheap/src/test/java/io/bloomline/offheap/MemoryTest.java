@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.bloomline.FilterSpec;
-import io.bloomline.KeyType;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;

@@ -91,7 +91,8 @@ class NoPauseTest {
             for (int round = 0; round < 12; round++) {
                 BloomFilter.allocate(LARGE).close();
             }
-            assertThat(ChildJvm.ownMebibytes("VmHWM") - before).isLessThan((LARGE.sizeInBytes() >> 20) + SLACK_MEBIBYTES);
+            assertThat(ChildJvm.ownMebibytes("VmHWM") - before)
+                    .isLessThan((LARGE.sizeInBytes() >> 20) + SLACK_MEBIBYTES);
             BloomFilter.openOrCreate(Path.of(args[0]), LARGE).close();
             for (int round = 0; round < 10; round++) {
                 BloomFilter.openReadOnly(Path.of(args[0])).close();
@@ -115,7 +116,8 @@ class NoPauseTest {
             BloomFilter.allocate(spec).save(Path.of(args[0]));
             BloomFilter.load(Path.of(args[0])).copy().close();
             CountingBloomFilter.allocate(spec).close();
-            assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount()).isEqualTo(started);
+            assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount())
+                    .isEqualTo(started);
         }
     }
 }

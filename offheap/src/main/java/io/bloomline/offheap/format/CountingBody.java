@@ -74,7 +74,8 @@ public final class CountingBody {
         for (long at = 0; at < records.size(); at += RECORD_BYTES) {
             long line = read(records, at, start).getLong();
             if (line <= previous || line >= layout.sizeInBytes() || line % Layout.LINE_BYTES != 0) {
-                throw new MalformedException("it is damaged: a record of high counts is out of order, or names no line");
+                throw new MalformedException(
+                        "it is damaged: a record of high counts is out of order, or names no line");
             }
             previous = line;
         }

@@ -39,8 +39,8 @@ public final class FormatDescriptor {
     private static final int LAST_ADD_AT = 32;
 
     // A value's code is its place in the list, from 1. Never reorder these.
-    private static final List<FilterKind> KINDS =
-            List.of(FilterKind.PLAIN, FilterKind.COUNTING, FilterKind.GROWING, FilterKind.WINDOWED, FilterKind.COUNTING);
+    private static final List<FilterKind> KINDS = List.of(
+            FilterKind.PLAIN, FilterKind.COUNTING, FilterKind.GROWING, FilterKind.WINDOWED, FilterKind.COUNTING);
 
     /** A counting filter with records has a kind of its own, so that a reader which lacks them says so. */
     private static final int HIGH_COUNTS_KIND = 5;

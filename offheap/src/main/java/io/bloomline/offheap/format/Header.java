@@ -38,7 +38,9 @@ public record Header(
             Limits.requireRange("the body's length", bodyBytes, 1, MAX_BODY_BYTES);
             Limits.requireRange("the number of generations", generations, 1, MAX_GENERATIONS);
             Limits.requireRange("the memory ceiling", ceiling, 1, Long.MAX_VALUE);
-        } else if ((counters != null ? !CountingBody.allowsLength(counters, bodyBytes) : bodyBytes != spec.sizeInBytes())
+        } else if ((counters != null
+                        ? !CountingBody.allowsLength(counters, bodyBytes)
+                        : bodyBytes != spec.sizeInBytes())
                 || generations != 0
                 || ceiling != 0) {
             throw new IllegalArgumentException("a body of " + bodyBytes + " bytes does not match the geometry");

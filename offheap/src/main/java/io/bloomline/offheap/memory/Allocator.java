@@ -116,8 +116,9 @@ public final class Allocator {
     }
 
     private RuntimeException lackOf(long bytes, long spare) {
-        return refusal("the filter needs " + FilterStats.describeSize(bytes) + " of memory, but this machine or container has"
-                + " only " + FilterStats.describeSize(Math.max(0, spare)) + " to spare");
+        return refusal(
+                "the filter needs " + FilterStats.describeSize(bytes) + " of memory, but this machine or container has"
+                        + " only " + FilterStats.describeSize(Math.max(0, spare)) + " to spare");
     }
 
     private long spareBytes() {

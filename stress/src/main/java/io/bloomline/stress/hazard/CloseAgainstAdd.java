@@ -15,7 +15,10 @@ import org.openjdk.jcstress.infra.results.L_Result;
 /** Adds that race a close tell an old key from a new one, or are refused. The new one makes a growing filter grow. */
 @JCStressTest
 @State
-@RunsOn(real = {Subject.PAGES_OF_LINES, Subject.GROWING}, inLongPass = {Subject.PAGES_OF_WORDS, Subject.PAGES_OF_COUNTERS}, twins = Subject.SKIPS_LAST_CHECK)
+@RunsOn(
+        real = {Subject.PAGES_OF_LINES, Subject.GROWING},
+        inLongPass = {Subject.PAGES_OF_WORDS, Subject.PAGES_OF_COUNTERS},
+        twins = Subject.SKIPS_LAST_CHECK)
 @Outcome(
         id = {"RIGHT", "CLOSED"},
         expect = ACCEPTABLE,
@@ -32,7 +35,9 @@ public class CloseAgainstAdd {
     public void add(L_Result r) {
         Jitter.delay();
         Closing first = Closing.of(() -> filter.add(Keys.OTHER));
-        r.r1 = first != Closing.RIGHT ? first : Closing.ofRepeated(() -> !filter.add(Keys.KEY) && !filter.addInBatch(Keys.KEY));
+        r.r1 = first != Closing.RIGHT
+                ? first
+                : Closing.ofRepeated(() -> !filter.add(Keys.KEY) && !filter.addInBatch(Keys.KEY));
     }
 
     @Actor

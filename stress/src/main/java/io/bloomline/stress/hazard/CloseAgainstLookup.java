@@ -15,7 +15,10 @@ import org.openjdk.jcstress.infra.results.L_Result;
 /** A lookup that races a close finds its key or is refused. */
 @JCStressTest
 @State
-@RunsOn(real = {Subject.PAGES_OF_WORDS, Subject.GROWING}, inLongPass = {Subject.PAGES_OF_LINES, Subject.PAGES_OF_COUNTERS}, twins = Subject.SKIPS_LAST_CHECK)
+@RunsOn(
+        real = {Subject.PAGES_OF_WORDS, Subject.GROWING},
+        inLongPass = {Subject.PAGES_OF_LINES, Subject.PAGES_OF_COUNTERS},
+        twins = Subject.SKIPS_LAST_CHECK)
 @Outcome(
         id = {"RIGHT", "CLOSED"},
         expect = ACCEPTABLE,

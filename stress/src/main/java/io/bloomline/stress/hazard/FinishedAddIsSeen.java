@@ -16,7 +16,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** A lookup that starts after an add has returned finds the key, even straight after a miss. */
 @JCStressTest
 @State
-@RunsOn(real = {Subject.LINE, Subject.SINGLE_WRITER, Subject.WIDE_WINDOW}, inLongPass = {Subject.WORD, Subject.SLICED_WORDS, Subject.SINGLE_WRITER_LINES}, twins = Subject.REMEMBERS_MISSES)
+@RunsOn(
+        real = {Subject.LINE, Subject.SINGLE_WRITER, Subject.WIDE_WINDOW},
+        inLongPass = {Subject.WORD, Subject.SLICED_WORDS, Subject.SINGLE_WRITER_LINES},
+        twins = Subject.REMEMBERS_MISSES)
 @Outcome(id = "true, false", expect = FORBIDDEN, desc = "a false negative")
 @Outcome(expect = ACCEPTABLE, desc = "found, or asked too early")
 public class FinishedAddIsSeen {

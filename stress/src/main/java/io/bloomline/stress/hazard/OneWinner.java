@@ -15,7 +15,17 @@ import org.openjdk.jcstress.infra.results.ZZZZ_Result;
 /** Of two adds of a new key exactly one wins, and each finds the key as soon as it has returned. */
 @JCStressTest
 @State
-@RunsOn(real = {Subject.LINE, Subject.WORD, Subject.SLICED, Subject.SLICED_WORDS, Subject.CLASSIC, Subject.SLICED_COUNTING}, inLongPass = Subject.COUNTING, twins = Subject.ANY_CHANGE_WINS)
+@RunsOn(
+        real = {
+            Subject.LINE,
+            Subject.WORD,
+            Subject.SLICED,
+            Subject.SLICED_WORDS,
+            Subject.CLASSIC,
+            Subject.SLICED_COUNTING
+        },
+        inLongPass = Subject.COUNTING,
+        twins = Subject.ANY_CHANGE_WINS)
 @Outcome(
         id = {"true, false, true, true", "false, true, true, true"},
         expect = ACCEPTABLE,

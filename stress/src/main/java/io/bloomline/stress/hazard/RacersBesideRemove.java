@@ -16,7 +16,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 @JCStressTest
 @State
 @RunsOn(real = Subject.COUNTING, twins = Subject.COMMITS_IN_PASSING)
-@Outcome(id = {"true, false", "false, true"}, expect = ACCEPTABLE, desc = "one winner")
+@Outcome(
+        id = {"true, false", "false, true"},
+        expect = ACCEPTABLE,
+        desc = "one winner")
 @Outcome(id = "true, true", expect = FORBIDDEN, desc = "two winners")
 @Outcome(id = "false, false", expect = FORBIDDEN, desc = "no winner")
 public class RacersBesideRemove {

@@ -17,7 +17,10 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @JCStressTest
 @State
 @RunsOn(real = Subject.SINGLE_WRITER, inLongPass = Subject.SINGLE_WRITER_LINES, twins = Subject.TAKES_ROLE_UNGUARDED)
-@Outcome(id = {"KEPT, REFUSED", "REFUSED, KEPT"}, expect = ACCEPTABLE, desc = "one writer")
+@Outcome(
+        id = {"KEPT, REFUSED", "REFUSED, KEPT"},
+        expect = ACCEPTABLE,
+        desc = "one writer")
 @Outcome(id = "KEPT, KEPT", expect = ACCEPTABLE, desc = "the first thread had ended, which frees the role")
 @Outcome(expect = FORBIDDEN, desc = "a bit was lost, or nobody could write")
 public class SecondWriter {

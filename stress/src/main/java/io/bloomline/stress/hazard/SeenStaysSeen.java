@@ -15,7 +15,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** A key that one lookup has found is found by the next, while adds go on in its words. */
 @JCStressTest
 @State
-@RunsOn(real = Subject.SINGLE_WRITER, inLongPass = {Subject.LINE, Subject.WORD}, twins = Subject.TAKES_WORD_OUT)
+@RunsOn(
+        real = Subject.SINGLE_WRITER,
+        inLongPass = {Subject.LINE, Subject.WORD},
+        twins = Subject.TAKES_WORD_OUT)
 @Outcome(id = "true, false", expect = FORBIDDEN, desc = "the key vanished")
 @Outcome(expect = ACCEPTABLE, desc = "seen for good, or not yet")
 public class SeenStaysSeen {

@@ -16,7 +16,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** Two keys that are added to one word at once both keep their bits. */
 @JCStressTest
 @State
-@RunsOn(real = {Subject.LINE, Subject.WORD}, inLongPass = {Subject.CLASSIC, Subject.SLICED_WORDS}, twins = Subject.PLAIN_STORES)
+@RunsOn(
+        real = {Subject.LINE, Subject.WORD},
+        inLongPass = {Subject.CLASSIC, Subject.SLICED_WORDS},
+        twins = Subject.PLAIN_STORES)
 @Outcome(id = "true, true", expect = ACCEPTABLE, desc = "both found")
 @Outcome(expect = FORBIDDEN, desc = "a bit was lost")
 public class SharedWord {

@@ -15,7 +15,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** Exactly one wins when a single add races a batch that holds the same key. */
 @JCStressTest
 @State
-@RunsOn(real = {Subject.LINE, Subject.WORD, Subject.SLICED}, inLongPass = {Subject.SLICED_WORDS, Subject.CLASSIC}, twins = Subject.BATCH_ASKS_FIRST)
+@RunsOn(
+        real = {Subject.LINE, Subject.WORD, Subject.SLICED},
+        inLongPass = {Subject.SLICED_WORDS, Subject.CLASSIC},
+        twins = Subject.BATCH_ASKS_FIRST)
 @Outcome(
         id = {"true, false", "false, true"},
         expect = ACCEPTABLE,

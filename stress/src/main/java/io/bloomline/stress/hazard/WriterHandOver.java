@@ -18,7 +18,10 @@ import org.openjdk.jcstress.infra.results.LL_Result;
 @State
 @RunsOn(real = Subject.SINGLE_WRITER, inLongPass = Subject.SINGLE_WRITER_LINES, twins = Subject.HANDS_OVER_EARLY)
 @Outcome(id = "KEPT, KEPT", expect = ACCEPTABLE, desc = "handed over")
-@Outcome(id = {"KEPT, REFUSED", "REFUSED, KEPT"}, expect = ACCEPTABLE, desc = "the role was still taken")
+@Outcome(
+        id = {"KEPT, REFUSED", "REFUSED, KEPT"},
+        expect = ACCEPTABLE,
+        desc = "the role was still taken")
 @Outcome(expect = FORBIDDEN, desc = "a bit was lost, or nobody could write")
 public class WriterHandOver {
     private static final int TRIES = 3;

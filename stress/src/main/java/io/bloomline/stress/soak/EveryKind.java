@@ -66,7 +66,8 @@ final class EveryKind {
         fill(BloomFilter.allocate(ONE_LINE_A_KEY)).closeUnderLoad(crew);
         fill(BloomFilter.allocate(FIXED.fast())).closeUnderLoad(crew);
         fill(BloomFilter.allocate(ONE_LINE_A_KEY.fast())).closeUnderLoad(crew);
-        fill(BloomFilter.allocateSingleWriter(cycles % 2 == 0 ? FIXED : ONE_LINE_A_KEY.fast()), true).closeUnderLoad(crew);
+        fill(BloomFilter.allocateSingleWriter(cycles % 2 == 0 ? FIXED : ONE_LINE_A_KEY.fast()), true)
+                .closeUnderLoad(crew);
         fill(BloomFilter.allocate(CLASSIC)).closeUnderLoad(crew);
         fill(CountingBloomFilter.allocate(FIXED)).closeUnderLoad(crew);
         fill(GrowingBloomFilter.allocate(SEEDLING)).closeUnderLoad(crew);

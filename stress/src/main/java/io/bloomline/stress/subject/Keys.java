@@ -77,7 +77,8 @@ public final class Keys {
         static final long OF_LAST = sharing(COUNTERS.get(COUNTERS.size() - 1));
 
         private static long sharing(int counter) {
-            return first(key -> countersOf(key).stream().filter(COUNTERS::contains).toList().equals(List.of(counter)));
+            return first(key ->
+                    countersOf(key).stream().filter(COUNTERS::contains).toList().equals(List.of(counter)));
         }
 
         private static List<Integer> countersOf(long key) {
