@@ -15,13 +15,8 @@ public final class Mixer {
 
     /** Makes any input, however patterned, look random. */
     public static long mix(long value) {
-        return mix(value, FIRST_MULTIPLIER, SECOND_MULTIPLIER);
-    }
-
-    /** As {@link #mix(long)}, for a caller that has the two multipliers at hand. */
-    public static long mix(long value, long firstMultiplier, long secondMultiplier) {
-        long x = (value ^ (value >>> OUTER_SHIFT)) * firstMultiplier;
-        x = (x ^ (x >>> INNER_SHIFT)) * secondMultiplier;
+        long x = (value ^ (value >>> OUTER_SHIFT)) * FIRST_MULTIPLIER;
+        x = (x ^ (x >>> INNER_SHIFT)) * SECOND_MULTIPLIER;
         return x ^ (x >>> OUTER_SHIFT);
     }
 

@@ -30,18 +30,12 @@ abstract class LongKeyShortcuts extends ArrayFilter<BitKernel> {
     private final long length;
     private final long table;
 
-    // Not constants, because a multiply can read a field directly, while a 64-bit constant first takes a register.
-    private final long firstMultiplier;
-    private final long secondMultiplier;
-
     LongKeyShortcuts(FilterSpec spec, BitKernel kernel, boolean openedUnsealed) {
         super(spec, kernel, openedUnsealed);
         boolean mixes = spec.hash() == HashAlgorithm.MIX_64;
         OneWordKernel word = mixes && kernel instanceof OneWordKernel one ? one : null;
         OneLineKernel line = mixes && kernel instanceof OneLineKernel one ? one : null;
         mixOffset = Mixer.offsetOf(spec.seed());
-        firstMultiplier = Mixer.FIRST_MULTIPLIER;
-        secondMultiplier = Mixer.SECOND_MULTIPLIER;
         base = kernel.region().base();
         length = word != null ? word.length() : line != null ? line.length() : 0;
         table = kernel instanceof MaskKernel masks ? masks.table() : 0;
@@ -50,7 +44,7 @@ abstract class LongKeyShortcuts extends ArrayFilter<BitKernel> {
     }
 
     private long mix(long key) {
-        return Mixer.mix(key + mixOffset, firstMultiplier, secondMultiplier);
+        return Mixer.mix(key + mixOffset);
     }
 
     @Override
