@@ -1,14 +1,13 @@
 package io.bloomline;
 
-import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
-
 import io.bloomline.hash.Utf8;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.agrona.DirectBuffer;
-import org.agrona.UnsafeApi;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable key of one or more fields, from {@link MembershipQuery#newKey()}.
@@ -39,11 +38,16 @@ public final class Key {
     /** A length has 27 bits, which leaves its last byte below {@link #LONG_FIELD_END}. */
     private static final int MAX_BYTES = 1 << 27;
 
-    /** The hasher that {@link #hash} came from, or null if the fields have changed since. */
-    @Nullable
-    KeyHasher hashedBy;
+    private static final int NOT_HASHED = -1;
 
+    // These check bounds, so a key that two threads share by mistake cannot write outside its array.
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    // The hash, and how it was made. They are numbers since storing a reference costs a collector's write barrier.
     long hash;
+    int hashedWay = NOT_HASHED;
+    long hashedSeed;
 
     private byte[] bytes = new byte[64];
     private int end;
@@ -57,14 +61,14 @@ public final class Key {
     public Key clear() {
         end = 0;
         fields = 0;
-        hashedBy = null;
+        hashedWay = NOT_HASHED;
         return this;
     }
 
     /** Appends a number. An int is the same field as the equal long. */
     public Key put(long field) {
         reserve(LONG_FIELD_BYTES);
-        UnsafeApi.putLongUnaligned(bytes, ARRAY_BASE_OFFSET + end, sevenBitsToAByte(field));
+        LONGS.set(bytes, end, sevenBitsToAByte(field));
         bytes[end + 8] = (byte) (0x80 | field >>> 56);
         bytes[end + 9] = (byte) (LONG_FIELD_END | field >>> 63);
         lastLong = field;
@@ -131,7 +135,7 @@ public final class Key {
     private Key appendedBytes(int length) {
         requireRoom(length);
         reserve(length + LENGTH_BYTES);
-        UnsafeApi.putIntUnaligned(bytes, ARRAY_BASE_OFFSET + end + length, (int) sevenBitsToAByte(length));
+        INTS.set(bytes, end + length, (int) sevenBitsToAByte(length));
         return appended(length + LENGTH_BYTES, false);
     }
 
@@ -139,7 +143,7 @@ public final class Key {
         end += length;
         fields++;
         endsWithLong = isLong;
-        hashedBy = null;
+        hashedWay = NOT_HASHED;
         return this;
     }
 

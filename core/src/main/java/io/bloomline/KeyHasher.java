@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyHasher {
     /** Filters with the default seed share their hashers, so that asking thousands of them reads just one. */
-    private static final Map<Recipe, KeyHasher> UNSEEDED = new ConcurrentHashMap<>();
+    private static final Map<Integer, KeyHasher> UNSEEDED = new ConcurrentHashMap<>();
 
-    private final Recipe recipe;
+    /** The key type, the hash and the case folding as one number. With the seed, they decide a key's hash. */
+    private final int way;
+
+    private final long seed;
+    private final HashAlgorithm algorithm;
+    private final boolean ignoresCase;
     private final boolean mixes;
     private final long mixOffset;
     private final ByteHash function;
@@ -29,22 +34,30 @@ public final class KeyHasher {
     /** The same function, or null in a hasher of long keys. */
     private final @Nullable ByteHash ofByteKeys;
 
-    private KeyHasher(Recipe recipe) {
-        this.recipe = recipe;
-        mixes = recipe.hash == HashAlgorithm.MIX_64;
-        mixOffset = Mixer.offsetOf(recipe.seed);
-        function = switch (recipe.hash) {
-            case MIX_64, XXH_64 -> ByteHash.xxh64(recipe.seed, recipe.ignoresCase);
-            case CITY_64 -> ByteHash.city64(recipe.seed, recipe.ignoresCase);
-            case RAPID_64 -> ByteHash.rapid64(recipe.seed, recipe.ignoresCase);
+    private KeyHasher(FilterSpec spec) {
+        way = wayOf(spec);
+        seed = spec.seed();
+        algorithm = spec.hash();
+        ignoresCase = spec.ignoresCase();
+        mixes = algorithm == HashAlgorithm.MIX_64;
+        mixOffset = Mixer.offsetOf(seed);
+        function = switch (algorithm) {
+            case MIX_64, XXH_64 -> ByteHash.xxh64(seed, ignoresCase);
+            case CITY_64 -> ByteHash.city64(seed, ignoresCase);
+            case RAPID_64 -> ByteHash.rapid64(seed, ignoresCase);
         };
-        ofByteKeys = recipe.keyType == KeyType.BYTES ? function : null;
+        ofByteKeys = spec.keyType() == KeyType.BYTES ? function : null;
     }
 
-    static KeyHasher of(KeyType keyType, HashAlgorithm hash, long seed, boolean ignoresCase) {
+    static KeyHasher of(FilterSpec spec) {
         Platform.require();
-        Recipe recipe = new Recipe(keyType, hash, seed, ignoresCase);
-        return seed == 0 ? UNSEEDED.computeIfAbsent(recipe, KeyHasher::new) : new KeyHasher(recipe);
+        KeyHasher unseeded = UNSEEDED.computeIfAbsent(
+                wayOf(spec), way -> Rehearsal.of(new KeyHasher(spec.withSeed(0)), spec.keyType()));
+        return spec.seed() == 0 ? unseeded : new KeyHasher(spec);
+    }
+
+    private static int wayOf(FilterSpec spec) {
+        return spec.hash().ordinal() << 2 | spec.keyType().ordinal() << 1 | (spec.ignoresCase() ? 1 : 0);
     }
 
     /** Hashes a long key. */
@@ -88,14 +101,13 @@ public final class KeyHasher {
 
     /** Hashes the key's fields. The key remembers the result, until it changes or meets another way of hashing. */
     public long hash(Key key) {
-        return key.hashedBy == this ? key.hash : rehash(key);
+        return key.hashedWay == way && key.hashedSeed == seed ? key.hash : rehash(key);
     }
 
     private long rehash(Key key) {
-        if (key.hashedBy == null || !recipe.isLike(key.hashedBy.recipe)) {
-            key.hash = ofByteKeys == null ? hash(key.onlyLong()) : ofByteKeys.hash(key.bytes(), 0, key.length());
-            key.hashedBy = this;
-        }
+        key.hash = ofByteKeys == null ? hash(key.onlyLong()) : ofByteKeys.hash(key.bytes(), 0, key.length());
+        key.hashedWay = way;
+        key.hashedSeed = seed;
         return key.hash;
     }
 
@@ -137,7 +149,7 @@ public final class KeyHasher {
         } else {
             bytes();
         }
-        if (!recipe.isLike(hashed.hasher.recipe)) {
+        if (hashed.hasher.way != way || hashed.hasher.seed != seed) {
             throw new IllegalArgumentException("this batch was hashed with " + hashed.hasher + ", but the filter uses "
                     + this + ": call its newBatch");
         }
@@ -161,26 +173,6 @@ public final class KeyHasher {
 
     @Override
     public String toString() {
-        return recipe.hash + " and seed " + recipe.seed + (recipe.ignoresCase ? ", ignoring case" : "");
-    }
-
-    /** All that decides a key's hash. Its methods are written out, since a record's own take milliseconds to link. */
-    private record Recipe(KeyType keyType, HashAlgorithm hash, long seed, boolean ignoresCase) {
-        boolean isLike(Recipe other) {
-            return keyType == other.keyType
-                    && hash == other.hash
-                    && seed == other.seed
-                    && ignoresCase == other.ignoresCase;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Recipe recipe && isLike(recipe);
-        }
-
-        @Override
-        public int hashCode() {
-            return hash.ordinal() + 4 * keyType.ordinal() + (ignoresCase ? 8 : 0);
-        }
+        return algorithm + " and seed " + seed + (ignoresCase ? ", ignoring case" : "");
     }
 }

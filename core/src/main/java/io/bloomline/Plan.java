@@ -155,7 +155,7 @@ record Plan(
 
     @Override
     public KeyHasher hasher() {
-        return KeyHasher.of(keyType, hash, seed, ignoresCase);
+        return KeyHasher.of(this);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -123,5 +124,57 @@ class FilterSpecTest {
         assertThat(spec.withSeed(5).compact().withHash(HashAlgorithm.CITY_64))
                 .isEqualTo(spec.withHash(HashAlgorithm.CITY_64).compact().withSeed(5))
                 .isNotEqualTo(spec);
+    }
+
+    @Property(seed = "4", tries = 400)
+    void fastStaysWithinItsMemoryAndMeetsItsRate(
+            @ForAll @IntRange(min = 400, max = 900) int keysExponent,
+            @ForAll @IntRange(min = 100, max = 900) int rateExponent) {
+        long keys = Math.round(Math.pow(10, keysExponent / 100.0));
+        double rate = Math.pow(10, -rateExponent / 100.0);
+        FilterSpec spec = FilterSpec.ofBytes(keys, rate).fast();
+        assertThat((double) spec.bits()).isLessThanOrEqualTo(1.7 * classicBits(keys, rate));
+        assertThat(spec.falsePositiveRateAt(keys)).isPositive().isLessThanOrEqualTo(rate);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1e-2,1,1.25", "1e-3,1,1.7", "1e-6,2,1.7", "1e-9,3,1.7"})
+    void fastTakesOneWordForEachThreeDigitsOfTheRate(double rate, int words, double overhead) {
+        FilterSpec spec = FilterSpec.ofLongs(100_000_000, rate).fast();
+        assertThat(spec.linesPerKey()).isEqualTo(words);
+        assertThat((double) spec.bits()).isLessThanOrEqualTo(overhead * classicBits(100_000_000, rate));
+    }
+
+    @Test
+    void fastAndCompactUndoEachOtherAndKeepAChosenHash() {
+        FilterSpec spec = FilterSpec.ofBytes(100_000, 1e-3);
+        assertThat(spec.fast().hash()).isEqualTo(HashAlgorithm.RAPID_64);
+        assertThat(spec.fast().compact()).isEqualTo(spec.compact());
+        assertThat(spec.compact().fast()).isEqualTo(spec.fast());
+        assertThat(spec.withHash(HashAlgorithm.CITY_64).ignoringCase().fast())
+                .isEqualTo(spec.fast().ignoringCase().withHash(HashAlgorithm.CITY_64));
+    }
+
+    @Test
+    void whatASpecCannotBeIsRefusedWithTheReason() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(FilterSpec.ofLongs(100_000_000_000L, 0.01)::fast)
+                .withMessageContaining("64 GiB");
+        assertThatIllegalArgumentException()
+                .isThrownBy(FilterSpec.ofLongs(1, 0.01)::ignoringCase)
+                .withMessageContaining("ofBytes");
+    }
+
+    @Test
+    void aSpecSurvivesItsBytes() {
+        FilterSpec spec = FilterSpec.ofBytes(1000, 1e-6);
+        for (FilterSpec each : List.of(
+                spec.compact(), spec.fast().ignoringCase().withSeed(-1), FilterSpec.classic(KeyType.LONG, 640, 1))) {
+            assertThat(FilterSpec.fromBytes(each.toBytes())).isEqualTo(each);
+        }
+        byte[] stray = spec.toBytes();
+        stray[2] = 2;
+        assertThatIllegalArgumentException().isThrownBy(() -> FilterSpec.fromBytes(stray));
+        assertThatIllegalArgumentException().isThrownBy(() -> FilterSpec.fromBytes(new byte[3]));
     }
 }

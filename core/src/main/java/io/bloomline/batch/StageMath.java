@@ -34,13 +34,9 @@ public class StageMath {
     /** Writes which words are zero into {@code found}, from index {@code at}, and counts them. */
     public int report(long[] missing, int count, boolean[] found, int at) {
         Objects.checkFromIndexSize(at, count, found.length);
-        long start = BOOLEANS_START + at;
         int trues = 0;
         for (int i = 0; i < count; i++) {
-            int present = isZero(missing[i]);
-            // Stored as a byte, since turning the number into a boolean doubles the loop's time.
-            UnsafeApi.putByte(found, start + i, (byte) present);
-            trues += present;
+            trues += putIsZero(missing[i], found, at + i);
         }
         return trues;
     }
@@ -48,5 +44,13 @@ public class StageMath {
     /** 1 for zero and otherwise 0, by arithmetic, so that the compiler has no branch to keep. */
     public static int isZero(long value) {
         return Long.numberOfLeadingZeros(value) >>> 6;
+    }
+
+    /** Stores and returns {@link #isZero}, at an index that the caller has checked. */
+    public static int putIsZero(long value, boolean[] answers, int index) {
+        int zero = isZero(value);
+        // Stored as a byte, since turning the number into a boolean doubles a loop's time.
+        UnsafeApi.putByte(answers, BOOLEANS_START + index, (byte) zero);
+        return zero;
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the UTF-8 bytes of ASCII text without a copy: the JVM already stores such text one byte to a character. */
 final class AsciiStrings {
-    private static final long HIGH_BITS = 0x8080808080808080L;
+    static final long HIGH_BITS = 0x8080808080808080L;
     private static final long NOT_FOUND = -1;
     private static final byte ONE_BYTE_CODER = 0;
     private static final long STRING_VALUE = findField(String.class, "value", byte[].class);
@@ -18,11 +18,17 @@ final class AsciiStrings {
 
     /** Returns the string's own array, which must not be changed, or null if that array is not its UTF-8 form. */
     static byte @Nullable [] bytesOf(String text) {
+        byte[] bytes = latin1Of(text);
+        return bytes != null && isAscii(bytes, bytes.length) ? bytes : null;
+    }
+
+    /** Returns the string's own array, which must not be changed, or null unless it has one byte to a character. */
+    static byte @Nullable [] latin1Of(String text) {
         if (STRING_VALUE == NOT_FOUND) {
             return null;
         }
         byte[] bytes = (byte[]) UnsafeApi.getReference(text, STRING_VALUE);
-        return bytes.length == text.length() && isAscii(bytes, bytes.length) ? bytes : null;
+        return bytes.length == text.length() ? bytes : null;
     }
 
     /** As {@link #bytesOf(String)}, for the first {@code length} characters. The array may be longer. */
@@ -50,14 +56,16 @@ final class AsciiStrings {
                     | word(bytes, Math.min(8, last))
                     | word(bytes, Math.min(16, last))
                     | word(bytes, last);
-            for (int at = 24; at < last; at += Long.BYTES) {
-                seen |= word(bytes, at);
+            // The odd step keeps the compiler from unrolling the loop, which would add branches on the length.
+            for (int at = 24; at < last; at = Math.min(at + 32, last)) {
+                int from = Math.min(at, last - 24);
+                seen |= word(bytes, from) | word(bytes, from + 8) | word(bytes, from + 16) | word(bytes, from + 24);
             }
         }
         return (seen & HIGH_BITS) == 0;
     }
 
-    private static long word(byte[] bytes, int index) {
+    static long word(byte[] bytes, int index) {
         return UnsafeApi.getLongUnaligned(bytes, ARRAY_BASE_OFFSET + index);
     }
 

@@ -14,17 +14,45 @@ public final class Utf8 {
     private Utf8() {}
 
     /**
-     * Writes the first {@code chars} characters into an array, or into native memory if the array is null, and returns
+     * Writes the text, whose length is {@code chars}, into an array, or into native memory if the array is null, and returns
      * the number of bytes. The caller provides room for {@link #MAX_BYTES_PER_CHAR} bytes a character.
      */
     public static long encode(CharSequence text, int chars, byte @Nullable [] array, long offset) {
+        byte[] latin1 = chars >= Long.BYTES && text instanceof String string ? AsciiStrings.latin1Of(string) : null;
+        return latin1 != null ? encodeLatin1(latin1, array, offset) : encodeEachChar(text, chars, array, offset);
+    }
+
+    /**
+     * Copies eight characters at a time, up to the next one that is not ASCII. The last copy can run seven bytes past
+     * the result, which the room of a third byte for each of at least eight characters covers.
+     */
+    private static long encodeLatin1(byte[] latin1, byte @Nullable [] array, long offset) {
+        long at = offset;
+        int i = 0;
+        while (i < latin1.length) {
+            int from = Math.min(i, latin1.length - Long.BYTES);
+            long eight = AsciiStrings.word(latin1, from) >>> (i - from) * Byte.SIZE;
+            UnsafeApi.putLongUnaligned(array, at, eight);
+            int ascii = Long.numberOfTrailingZeros(eight & AsciiStrings.HIGH_BITS) / Byte.SIZE;
+            i += ascii;
+            at += ascii;
+            if (ascii < Long.BYTES) {
+                UnsafeApi.putShortUnaligned(array, at, twoBytes(latin1[i++] & 0xFF));
+                at += 2;
+            }
+        }
+        // The zeros that padded the last eight were counted as characters.
+        return at - offset - (i - latin1.length);
+    }
+
+    private static long encodeEachChar(CharSequence text, int chars, byte @Nullable [] array, long offset) {
         long at = offset;
         for (int i = 0; i < chars; i++) {
             char next = charAt(text, i);
             if (next < 0x80) {
                 UnsafeApi.putByte(array, at++, (byte) next);
             } else if (next < 0x800) {
-                UnsafeApi.putShortUnaligned(array, at, (short) (0x80C0 | next >> 6 | (next & 0x3F) << 8));
+                UnsafeApi.putShortUnaligned(array, at, twoBytes(next));
                 at += 2;
             } else if (!Character.isSurrogate(next)) {
                 UnsafeApi.putByte(array, at, (byte) (0xE0 | next >> 12));
@@ -43,15 +71,14 @@ public final class Utf8 {
         return at - offset;
     }
 
-    /** As {@link #encode(CharSequence, int, byte[], long)}, at an index of an array, and faster for ASCII strings. */
+    /** As {@link #encode(CharSequence, int, byte[], long)}, at an index of an array. */
     public static int put(CharSequence text, int chars, byte[] array, int index) {
         Objects.checkFromIndexSize(index, (long) chars * MAX_BYTES_PER_CHAR, array.length);
-        byte[] ascii = text instanceof String string ? AsciiStrings.bytesOf(string) : null;
-        if (ascii == null) {
-            return (int) encode(text, chars, array, ARRAY_BASE_OFFSET + index);
-        }
-        System.arraycopy(ascii, 0, array, index, chars);
-        return chars;
+        return (int) encode(text, chars, array, ARRAY_BASE_OFFSET + index);
+    }
+
+    private static short twoBytes(int codePoint) {
+        return (short) (0x80C0 | codePoint >> 6 | (codePoint & 0x3F) << 8);
     }
 
     private static short lastTwoBytes(int codePoint) {

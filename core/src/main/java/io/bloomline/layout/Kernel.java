@@ -3,6 +3,7 @@ package io.bloomline.layout;
 import io.bloomline.batch.Stage;
 import io.bloomline.hash.Mixer;
 import java.lang.ref.Reference;
+import java.util.List;
 import org.agrona.UnsafeApi;
 
 /*
@@ -21,6 +22,10 @@ import org.agrona.UnsafeApi;
 public abstract class Kernel {
     /** Loading lines ahead pays only for an array that has outgrown the L2 cache. */
     private static final long CACHED_BYTES = 1 << 20;
+
+    /** Naming these loads them with the first kernel. Otherwise a filter's first call would, to test for them. */
+    @SuppressWarnings("unused")
+    private static final List<Class<?>> TESTED_FOR = List.of(OneWordKernel.class, OneLineKernel.class);
 
     final Region region;
     final boolean outgrowsCache;

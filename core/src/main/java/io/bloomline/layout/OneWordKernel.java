@@ -1,6 +1,9 @@
 package io.bloomline.layout;
 
+import io.bloomline.batch.Stage;
+import io.bloomline.batch.StageMath;
 import java.lang.ref.Reference;
+import java.util.Objects;
 import org.agrona.UnsafeApi;
 
 /**
@@ -52,5 +55,40 @@ public final class OneWordKernel extends WordKernel {
         long missing = store(base, wordsPerSlice, table, hash);
         Reference.reachabilityFence(this);
         return missing;
+    }
+
+    /** Goes from the words straight to the answers, with no list of missing bits in between. */
+    @Override
+    public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
+        Objects.checkFromIndexSize(at, count, found.length);
+        long[] words = stage.addresses;
+        locate(0, hashes, from, count, base, words);
+        boolean loadAhead = outgrowsCache;
+        for (int i = 0; loadAhead && i < count; i++) {
+            // Nothing but loads, so that the processor has as many misses in flight as it can.
+            words[i] = UnsafeApi.getLong(words[i]);
+        }
+        long patterns = table;
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            long word = loadAhead ? words[i] : UnsafeApi.getLong(words[i]);
+            trues += StageMath.putIsZero(WordLayout.mask(hashes[from + i], patterns) & ~word, found, at + i);
+        }
+        Reference.reachabilityFence(this);
+        return trues;
+    }
+
+    @Override
+    public int addAllAlone(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
+        long[] words = fetch(0, hashes, from, count, stage.addresses);
+        long patterns = table;
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            boolean won = store(null, words[i], WordLayout.mask(hashes[from + i], patterns)) != 0;
+            isNew[at + i] = won;
+            trues += won ? 1 : 0;
+        }
+        Reference.reachabilityFence(this);
+        return trues;
     }
 }

@@ -51,24 +51,23 @@ sealed class WordKernel extends MaskKernel permits OneWordKernel {
     boolean set(long firstHash) {
         long hash = firstHash;
         long held = wordAddress(0, hash);
-        long heldMissing = mask(hash, table) & ~UnsafeApi.getLong(held);
-        // Reading every word before the first CAS overlaps their cache misses, and spares a repeat all writes.
-        if ((heldMissing | missingInLaterSlices(null, hash)) == 0) {
-            Reference.reachabilityFence(this);
-            return false;
-        }
+        long heldSeen = UnsafeApi.getLong(held);
+        long heldMissing = mask(hash, table) & ~heldSeen;
         for (int slice = 1; slice < slices; slice++) {
             hash = Mixer.next(hash);
             long next = wordAddress(slice, hash);
-            long nextMissing = mask(hash, table) & ~UnsafeApi.getLong(next);
+            long nextSeen = UnsafeApi.getLong(next);
+            long nextMissing = mask(hash, table) & ~nextSeen;
             long swap = displaces(nextMissing, heldMissing);
             long addresses = (held ^ next) & swap;
+            long words = (heldSeen ^ nextSeen) & swap;
             long bits = (heldMissing ^ nextMissing) & swap;
             held ^= addresses;
+            heldSeen ^= words;
             heldMissing ^= bits;
-            write(next ^ addresses, UnsafeApi.getLong(next ^ addresses), nextMissing ^ bits);
+            fill(next ^ addresses, nextSeen ^ words, nextMissing ^ bits);
         }
-        boolean won = fill(held, UnsafeApi.getLong(held), heldMissing);
+        boolean won = fill(held, heldSeen, heldMissing);
         Reference.reachabilityFence(this);
         return won;
     }
@@ -84,8 +83,10 @@ sealed class WordKernel extends MaskKernel permits OneWordKernel {
     final void locate(int slice, long[] hashes, int from, int count, long start, long[] addresses) {
         long sliceStart = start + slice * sliceBytes;
         long words = wordsPerSlice;
+        // In place, since the compiler vectorizes a loop only if it knows how its arrays overlap.
+        System.arraycopy(hashes, from, addresses, 0, count);
         for (int i = 0; i < count; i++) {
-            addresses[i] = sliceStart + wordInSlice(hashes[from + i], words);
+            addresses[i] = sliceStart + wordInSlice(addresses[i], words);
         }
     }
 

@@ -9,6 +9,7 @@ import io.bloomline.KeyHasher;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
+import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -16,6 +17,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyHasherTest {
     private static final FilterSpec BYTES = FilterSpec.ofBytes(1, 0.5);
@@ -41,21 +43,24 @@ class KeyHasherTest {
         long expected = HASHER.hash(text.getBytes(UTF_8));
         assertThat(HASHER.hash(text)).isEqualTo(expected);
         assertThat(HASHER.hash(CharBuffer.wrap(chars))).isEqualTo(expected);
+        assertThat(HASHER.hash(new StringBuilder(text))).isEqualTo(expected);
     }
 
     @Test
     void theAsciiPathNoticesOneLatinLetterAnywhere() {
-        for (int length = 1; length < 80; length++) {
+        for (int length = 1; length < 140; length++) {
             assertThat(AsciiStrings.bytesOf("a".repeat(length))).hasSize(length);
             for (int at = 0; at < length; at++) {
                 String text = "a".repeat(at) + "é" + "a".repeat(length - at - 1);
-                assertThat(HASHER.hash(text)).isEqualTo(HASHER.hash(text.getBytes(UTF_8)));
+                assertThat(HASHER.hash(text))
+                        .isEqualTo(HASHER.hash(text.getBytes(UTF_8)))
+                        .isEqualTo(HASHER.hash(new StringBuilder(text)));
             }
         }
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"XXH_64", "CITY_64"})
+    @EnumSource(names = {"XXH_64", "CITY_64", "RAPID_64"})
     void aLongHashesAsItsLittleEndianBytes(HashAlgorithm hash) {
         for (long seed : new long[] {0, 42}) {
             byte[] bytes = ByteBuffer.allocate(8)
@@ -76,5 +81,42 @@ class KeyHasherTest {
         ByteBuffer buffer = ByteBuffer.allocateDirect(10).position(2).limit(7);
         assertThat(HASHER.hash(buffer)).isEqualTo(HASHER.hash(new byte[5]));
         assertThat(new int[] {buffer.position(), buffer.limit()}).containsExactly(2, 7);
+    }
+
+    @Test
+    void aBuilderIsReadOnlyUpToItsLength() {
+        StringBuilder builder = new StringBuilder("more than eight, é");
+        builder.setLength(15);
+        assertThat(HASHER.hash(builder)).isEqualTo(HASHER.hash("more than eight"));
+        // Once it has held a wide character, a builder keeps two bytes for each.
+        builder.append('订').setLength(15);
+        assertThat(HASHER.hash(builder)).isEqualTo(HASHER.hash("more than eight"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"XXH_64", "CITY_64", "RAPID_64"})
+    void aPairHashesAsItsBigEndianBytes(HashAlgorithm hash) {
+        for (FilterSpec spec :
+                List.of(BYTES.withHash(hash), BYTES.withHash(hash).ignoringCase())) {
+            byte[] bytes = ByteBuffer.allocate(16).putLong('A').putLong(-7).array();
+            assertThat(spec.hasher().hash('A', -7)).isEqualTo(spec.hasher().hash(bytes));
+        }
+    }
+
+    /** Every byte value turns up, on both sides of the size at which the scratch changes. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 7, 8, 9, 31, 4096, 4097})
+    void ignoringCaseLowersTheLettersAToZAndNothingElse(int length) {
+        KeyHasher folding = BYTES.ignoringCase().hasher();
+        Random random = new Random(length);
+        for (int round = 0; round < 1000; round++) {
+            byte[] bytes = new byte[length];
+            random.nextBytes(bytes);
+            byte[] lowered = bytes.clone();
+            for (int i = 0; i < length; i++) {
+                lowered[i] += (byte) (bytes[i] >= 'A' && bytes[i] <= 'Z' ? 'a' - 'A' : 0);
+            }
+            assertThat(folding.hash(bytes)).isEqualTo(HASHER.hash(lowered));
+        }
     }
 }

@@ -3,9 +3,11 @@ package io.bloomline.offheap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import io.bloomline.FilterSpec;
 import io.bloomline.KeyBatch;
 import io.bloomline.KeyType;
 import io.bloomline.MembershipFilter;
+import io.bloomline.batch.Stage;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,6 +16,9 @@ import org.junit.jupiter.api.Test;
 class AllocationTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int MAX_ROUNDS = 20;
+
+    /** A whole stage, and enough of another to take the staged loops too. */
+    private static final int STAGED_KEYS = Stage.KEYS + 20;
 
     @SuppressWarnings("unused")
     private static volatile Object kept;
@@ -28,33 +33,52 @@ class AllocationTest {
         int[] controlCalls = {0};
         report("the control", 20_000, () -> kept = ++controlCalls[0] % 20_000 == 0 ? new Object() : null);
         for (Kind kind : Kind.values()) {
-            int calls = kind == Kind.PLAIN ? 1_000_000 : 20_000;
+            int calls = kind == Kind.PLAIN || kind == Kind.FAST ? 200_000 : 10_000;
+            // One filter outgrows the cache and the other has several slices, since batches treat both differently.
             try (MembershipFilter longs = kind.create(KeyType.LONG, 100_000_000 / 8, 0.01);
-                    MembershipFilter bytes = kind.create(KeyType.BYTES, 10_000, 1e-4)) {
+                    MembershipFilter bytes = kind.create(KeyType.BYTES, 10_000, 1e-6)) {
                 long[] next = {0};
-                long[] keys = new long[4];
-                boolean[] results = new boolean[4];
                 report(kind + " long", calls, () -> {
                     longs.add(next[0]++);
                     longs.mightContain(next[0]);
-                    longs.addAll(keys, 0, keys.length, null);
-                    longs.mightContainAll(keys, 0, keys.length, results);
                 });
-                KeyBatch batch = bytes.newBatch(1);
-                for (String text : List.of("sixteen bytes ok", "订单0001")) {
-                    for (KeyForm form : KeyForm.allOf(text)) {
-                        report(kind + " " + form.name(), calls / 2, () -> {
-                            form.add().test(bytes);
-                            form.lookup().test(bytes);
-                            form.append().accept(batch.clear());
-                            bytes.addAll(batch, results);
-                            bytes.mightContainAll(batch, results);
-                        });
-                    }
+                long[] keys = new long[STAGED_KEYS];
+                boolean[] results = new boolean[STAGED_KEYS];
+                KeyBatch batch = bytes.newBatch(STAGED_KEYS);
+                for (int size : new int[] {4, STAGED_KEYS}) {
+                    report(kind + " batch of " + size, calls / 100, () -> {
+                        batch.clear();
+                        for (int i = 0; i < size; i++) {
+                            keys[i] = next[0]++;
+                            batch.add(0, keys[i] % 1000);
+                        }
+                        longs.mightContainAll(keys, 0, size, results);
+                        longs.addAll(keys, 0, size, null);
+                        bytes.mightContainAll(batch, results);
+                        bytes.addAll(batch, results);
+                    });
                 }
+                reportKeyForms(kind.toString(), calls / 2, bytes);
                 if (longs instanceof CountingBloomFilter counting) {
                     report("remove", calls, () -> counting.remove(--next[0]));
                 }
+            }
+        }
+        reportKeyForms(
+                "ignoring case",
+                10_000,
+                BloomFilter.allocate(FilterSpec.ofBytes(100, 0.01).ignoringCase()));
+    }
+
+    private static void reportKeyForms(String name, int calls, MembershipFilter filter) {
+        KeyBatch batch = filter.newBatch(1);
+        for (String text : List.of("Sixteen bytes ok", "订单0001", "é".repeat(3000))) {
+            for (KeyForm form : KeyForm.allOf(text)) {
+                report(name + " " + form.name(), calls / (1 + text.length() / 30), () -> {
+                    form.add().test(filter);
+                    form.lookup().test(filter);
+                    form.append().accept(batch.clear());
+                });
             }
         }
     }

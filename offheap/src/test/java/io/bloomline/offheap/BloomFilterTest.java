@@ -10,9 +10,13 @@ import io.bloomline.HashAlgorithm;
 import io.bloomline.KeyType;
 import io.bloomline.MembershipQuery;
 import io.bloomline.MeteredFilter;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -179,6 +183,58 @@ class BloomFilterTest {
             filter.mightContainAll(new long[] {1, 2, 7, 8, 9}, 0, 5, new boolean[5]);
             assertThat(new long[] {filter.adds(), filter.newKeys(), filter.lookups(), filter.hits()})
                     .containsExactly(5, 3, 6, 2);
+        }
+    }
+
+    @Test
+    void ignoringCaseHoldsInEveryFormAndTravelsWithTheFile() throws IOException {
+        ByteArrayOutputStream saved = new ByteArrayOutputStream();
+        FilterSpec exact = FilterSpec.ofBytes(100, 1e-9);
+        try (BloomFilter filter = BloomFilter.allocate(exact.ignoringCase())) {
+            filter.add("Mail.Example.COM");
+            filter.add("MÜLLER");
+            filter.writeTo(saved);
+        }
+        try (BloomFilter filter = BloomFilter.readFrom(new ByteArrayInputStream(saved.toByteArray()));
+                BloomFilter other = BloomFilter.allocate(exact)) {
+            for (String text : List.of("mail.example.com", "MAIL.EXAMPLE.COM", "mÜller")) {
+                assertThat(KeyForm.allOf(text)).allMatch(form -> form.lookup().test(filter));
+            }
+            assertThat(filter.mightContain("müller")).isFalse();
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> other.unionWith(filter))
+                    .withMessageContaining("ignoring case");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> filter.addAll(other.newBatch(1).add("a"), null))
+                    .withMessageContaining("ignoring case");
+        }
+    }
+
+    /** The other filter's pages read as zeros once it has closed, and zeros would erase every key. */
+    @Test
+    void intersectingWithAFilterThatClosesMeanwhileLosesNoCommonKey() throws Exception {
+        FilterSpec spec = FilterSpec.ofLongs(4_000_000, 0.01);
+        try (BloomFilter filter = BloomFilter.allocate(spec)) {
+            Trials.addRange(filter, 0, 50_000);
+            for (int round = 0; round < 30; round++) {
+                BloomFilter same = filter.copy();
+                CountDownLatch working = new CountDownLatch(1);
+                Trials.race(2, id -> {
+                    if (id == 0) {
+                        working.await();
+                        same.close();
+                    } else {
+                        assertThatIllegalStateException().isThrownBy(() -> {
+                            while (true) {
+                                filter.intersectWith(same);
+                                working.countDown();
+                            }
+                        });
+                    }
+                    return 0;
+                });
+            }
+            assertThat(Trials.countFound(filter, 0, 50_000)).isEqualTo(50_000);
         }
     }
 }

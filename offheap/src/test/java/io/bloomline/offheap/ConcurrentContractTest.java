@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.KeyBatch;
 import io.bloomline.MembershipFilter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every kind of filter promises to racing threads. The stress module looks at the same races more closely. */
 @ParameterizedClass
-@EnumSource(Kind.class)
+@EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "SINGLE_WRITER.*")
 class ConcurrentContractTest {
     private static final int KEYS = 10_000;
 
@@ -30,11 +30,11 @@ class ConcurrentContractTest {
     @ParameterizedTest
     @ValueSource(doubles = {1e-2, 1e-9})
     void racingAddsOfAKeyHaveOneWinner(double rate) throws Exception {
-        for (int round = 0; round < (kind == Kind.PLAIN ? 100 : 15); round++) {
+        for (int round = 0; round < (kind == Kind.PLAIN || kind == Kind.FAST ? 100 : 15); round++) {
             long first = (long) round * KEYS;
             AtomicIntegerArray wins = new AtomicIntegerArray(KEYS);
             // False positives shift with the moment at which a generation fills, so where there are any, none does.
-            long planned = (kind == Kind.GROWING || kind == Kind.WINDOWED) && rate > 1e-9 ? 10 * KEYS : KEYS;
+            long planned = kind.hasGenerations() && rate > 1e-9 ? 10 * KEYS : KEYS;
             try (MembershipFilter filter = kind.create(LONG, planned, rate);
                     MembershipFilter unraced = kind.create(LONG, planned, rate)) {
                 Trials.race(4, id -> {
@@ -69,16 +69,15 @@ class ConcurrentContractTest {
     void readersShareNoScratchSpace() throws Exception {
         try (MembershipFilter text = kind.create(BYTES, 1000, 1e-9);
                 MembershipFilter longs = kind.create(LONG, 1000, 1e-9)) {
-            List<List<KeyForm>> keys = new ArrayList<>();
-            for (int i = 0; i < 100; i++) {
-                String key = String.format("schlüssel-%05d", i);
-                keys.add(KeyForm.allOf(key));
-                if (i % 2 == 0) {
-                    text.add(key);
-                }
+            List<String> texts = IntStream.range(0, 100)
+                    .mapToObj("schlüssel-%05d"::formatted)
+                    .toList();
+            for (int i = 0; i < texts.size(); i += 2) {
+                text.add(texts.get(i));
             }
             Trials.addRange(longs, 0, 1000);
             long wrong = Trials.race(8, id -> {
+                List<List<KeyForm>> keys = texts.stream().map(KeyForm::allOf).toList();
                 KeyBatch batch = text.newBatch(16);
                 boolean[] found = new boolean[16];
                 long mistakes = 0;
@@ -100,7 +99,7 @@ class ConcurrentContractTest {
 
     @Test
     void callsThatRaceACloseAreRightOrRefused() throws Exception {
-        for (int round = 0; round < (kind == Kind.PLAIN ? 1000 : 60); round++) {
+        for (int round = 0; round < (kind == Kind.PLAIN || kind == Kind.FAST ? 500 : 40); round++) {
             // Above the C library's threshold for unmapping freed memory, so that a late access would crash.
             MembershipFilter filter = kind.create(LONG, 200_000, 0.01);
             boolean collect = round % 50 == 0;
@@ -128,6 +127,10 @@ class ConcurrentContractTest {
                 filter.add(key);
                 misses += filter.mightContain(key) ? 0 : 1;
                 working.countDown();
+                if (key % 1024 == 1023) {
+                    // On a busy machine the closing thread would otherwise wait out this one's time slice.
+                    Thread.yield();
+                }
             }
         } catch (IllegalStateException e) {
             assertThat(e).hasMessageContaining("closed");

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
+import io.bloomline.Key;
 import io.bloomline.KeyBatch;
 import io.bloomline.MembershipFilter;
 import java.io.ByteArrayInputStream;
@@ -116,6 +117,34 @@ class FilterContractTest {
     }
 
     @Test
+    void compositeKeysAndReadyHashesAgreeWithTheOtherForms() throws IOException {
+        try (MembershipFilter bytes = kind.create(BYTES, 1000, 1e-9);
+                MembershipFilter longs = kind.create(LONG, 1000, 1e-9)) {
+            Key key = bytes.newKey();
+            assertThat(bytes.add(key.put("ab").put("c"))).isTrue();
+            assertThat(bytes.addAll(bytes.newBatch(1).add(key), null)).isZero();
+            assertThat(bytes.mightContain(key.clear().put("a").put("bc"))).isFalse();
+
+            KeyBatch ready =
+                    longs.newBatch(2).add(1).addHash(longs.spec().hasher().hash(2));
+            assertThat(longs.addAll(ready, null)).isEqualTo(2);
+            assertThat(Trials.countFound(longs, 0, 4)).isEqualTo(2);
+            assertThat(longs.mightContain(key.clear().put(2))).isTrue();
+        }
+    }
+
+    @Test
+    void aClearedFilterIsAsGoodAsNew() throws IOException {
+        try (MembershipFilter filter = kind.create(LONG, 5000, 1e-9)) {
+            Trials.addRange(filter, 0, 5000);
+            filter.clear();
+            assertThat(Trials.countFound(filter, 0, 5000)).isZero();
+            assertThat(filter.stats().setBits()).isZero();
+            assertThat(Trials.addRange(filter, 0, 5000)).isEqualTo(5000);
+        }
+    }
+
+    @Test
     void theOtherKeyTypeIsRefused() throws IOException {
         try (MembershipFilter longs = kind.create(LONG, 100, 0.01);
                 MembershipFilter bytes = kind.create(BYTES, 100, 0.01)) {
@@ -208,7 +237,7 @@ class FilterContractTest {
             for (long keys : new long[] {2 * planned, 1000 * planned}) {
                 Trials.addRange(filter, 0, keys);
                 FilterStats stats = filter.stats();
-                assertThat(stats.overCapacity()).isEqualTo(kind != Kind.GROWING);
+                assertThat(stats.overCapacity()).isEqualTo(!kind.grows());
                 assertThat(stats.estimatedKeys()).isGreaterThan(planned);
                 assertThat(stats.falsePositiveRate())
                         .isCloseTo(Trials.measuredRate(filter, 1_000_000), withinPercentage(10));
@@ -226,6 +255,7 @@ class FilterContractTest {
             ByteArrayOutputStream stream = new ByteArrayOutputStream();
             filter.writeTo(stream);
             assertThat(stream.toByteArray()).isEqualTo(Files.readAllBytes(file));
+            assertThat(filter.savedSizeInBytes()).isEqualTo(Files.size(file));
             try (MembershipFilter loaded = Filters.load(file);
                     MembershipFilter streamed = Filters.readFrom(new ByteArrayInputStream(stream.toByteArray()))) {
                 for (MembershipFilter copy : List.of(loaded, streamed)) {
@@ -250,6 +280,7 @@ class FilterContractTest {
                 () -> filter.mightContain(1),
                 () -> filter.addAll(new long[0], 0, 0, null),
                 () -> filter.mightContainAll(new long[1], 0, 1, new boolean[1]),
+                filter::clear,
                 filter::stats,
                 filter::sampledStats,
                 () -> filter.save(folder.resolve("closed.bloom")),

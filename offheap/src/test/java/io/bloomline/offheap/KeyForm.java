@@ -2,6 +2,8 @@ package io.bloomline.offheap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomline.FilterSpec;
+import io.bloomline.Key;
 import io.bloomline.KeyBatch;
 import io.bloomline.MembershipFilter;
 import java.nio.ByteBuffer;
@@ -32,6 +34,7 @@ record KeyForm(
                 .limit(PAD - 1 + length);
         ExpandableArrayBuffer expandable = new ExpandableArrayBuffer();
         expandable.putBytes(0, padded);
+        Key key = FilterSpec.ofBytes(1, 0.5).hasher().newKey();
         List<KeyForm> forms = new ArrayList<>(List.of(
                 of("String", text),
                 of("StringBuilder", new StringBuilder(text)),
@@ -41,6 +44,11 @@ record KeyForm(
                         f -> f.add(padded, PAD, length),
                         f -> f.mightContain(padded, PAD, length),
                         b -> b.add(padded, PAD, length)),
+                new KeyForm(
+                        "Key",
+                        f -> f.add(key.clear().put(text)),
+                        f -> f.mightContain(key.clear().put(text)),
+                        b -> b.add(key.clear().put(text))),
                 of("heap buffer", heap),
                 of("read-only buffer", heap.asReadOnlyBuffer()),
                 of("direct buffer", direct),

@@ -12,24 +12,40 @@ import java.time.Duration;
 /** Every kind of filter that the contract suite runs over. */
 enum Kind {
     PLAIN,
+    FAST,
+    SINGLE_WRITER,
+    SINGLE_WRITER_FAST,
     CLASSIC,
     MAPPED,
+    MAPPED_FAST,
     METERED,
     COUNTING,
     GROWING,
-    WINDOWED;
+    GROWING_FAST,
+    WINDOWED,
+    WINDOWED_FAST;
+
+    boolean grows() {
+        return this == GROWING || this == GROWING_FAST;
+    }
+
+    boolean hasGenerations() {
+        return grows() || this == WINDOWED || this == WINDOWED_FAST;
+    }
 
     /** Creates a filter for so many keys. A growing one starts at an eighth of them, so that it has to grow. */
     MembershipFilter create(KeyType type, long keys, double rate) throws IOException {
-        long planned = this == GROWING ? Math.max(1, keys / 8) : keys;
-        FilterSpec spec = type == KeyType.LONG ? FilterSpec.ofLongs(planned, rate) : FilterSpec.ofBytes(planned, rate);
+        long planned = grows() ? Math.max(1, keys / 8) : keys;
+        FilterSpec usual = type == KeyType.LONG ? FilterSpec.ofLongs(planned, rate) : FilterSpec.ofBytes(planned, rate);
+        FilterSpec spec = name().endsWith("FAST") ? usual.fast() : usual;
         return switch (this) {
-            case PLAIN -> BloomFilter.allocate(spec);
+            case PLAIN, FAST -> BloomFilter.allocate(spec);
+            case SINGLE_WRITER, SINGLE_WRITER_FAST -> BloomFilter.allocateSingleWriter(spec);
             case CLASSIC -> {
                 int hashes = (int) Math.ceil(-Math.log(rate) / Math.log(2));
                 yield BloomFilter.allocate(FilterSpec.classic(type, (long) (keys * hashes / Math.log(2)) + 1, hashes));
             }
-            case MAPPED -> {
+            case MAPPED, MAPPED_FAST -> {
                 Path file = Files.createTempDirectory("bloomline").resolve("mapped.bloom");
                 file.getParent().toFile().deleteOnExit();
                 file.toFile().deleteOnExit();
@@ -37,8 +53,8 @@ enum Kind {
             }
             case METERED -> MeteredFilter.wrap(BloomFilter.allocate(spec));
             case COUNTING -> CountingBloomFilter.allocate(spec);
-            case GROWING -> GrowingBloomFilter.allocate(spec);
-            case WINDOWED -> WindowedBloomFilter.allocate(spec, Duration.ofDays(1));
+            case GROWING, GROWING_FAST -> GrowingBloomFilter.allocate(spec);
+            case WINDOWED, WINDOWED_FAST -> WindowedBloomFilter.allocate(spec, Duration.ofDays(1));
         };
     }
 }

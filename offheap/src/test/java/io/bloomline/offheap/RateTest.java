@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.bloomline.FilterSpec;
 import io.bloomline.HashAlgorithm;
 import io.bloomline.KeyBatch;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,19 +21,38 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RateTest {
     private static final int KEYS = 100_000;
 
+    private static List<FilterSpec> bothLayouts(FilterSpec spec) {
+        return List.of(spec, spec.fast());
+    }
+
+    private static Stream<FilterSpec> atRates(long keys, double... rates) {
+        return Arrays.stream(rates).boxed().flatMap(rate -> bothLayouts(FilterSpec.ofLongs(keys, rate)).stream());
+    }
+
+    static Stream<FilterSpec> fullFilters() {
+        return Stream.concat(
+                atRates(KEYS, 0.5, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5),
+                Stream.of(FilterSpec.ofLongs(KEYS, 1e-3).compact()));
+    }
+
+    static Stream<FilterSpec> largeFilters() {
+        return atRates(2_000_000, 1e-2, 1e-3);
+    }
+
     /** Ten hits are expected at most, and over 30 have a chance of 1e-7. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 10, 100})
     void tinyFiltersHaveNoCorrelatedProbes(int keys) {
-        long hits = Trials.hitsOverSeeds(FilterSpec.ofLongs(keys, 1e-7), 1000, BloomFilter::allocate);
-        assertThat(hits).isLessThanOrEqualTo(30);
+        for (FilterSpec spec : bothLayouts(FilterSpec.ofLongs(keys, 1e-7))) {
+            assertThat(Trials.hitsOverSeeds(spec, 1000, BloomFilter::allocate)).isLessThanOrEqualTo(30);
+        }
     }
 
     /** The lower bound shows that no memory is wasted, and that the probe can fail. */
     @ParameterizedTest
-    @CsvSource({"0.5,false", "1e-1,false", "1e-2,false", "1e-3,false", "1e-4,false", "1e-5,false", "1e-3,true"})
-    void aFullFilterMeetsItsRate(double rate, boolean compact) {
-        FilterSpec spec = compact ? FilterSpec.ofLongs(KEYS, rate).compact() : FilterSpec.ofLongs(KEYS, rate);
+    @MethodSource("fullFilters")
+    void aFullFilterMeetsItsRate(FilterSpec spec) {
+        double rate = spec.falsePositiveRate();
         long probes = (long) (200 / rate);
         long hits = 0;
         for (int seed = 0; seed < 5; seed++) {
@@ -47,9 +67,10 @@ class RateTest {
 
     /** A close look at the model: 2% is four standard errors of 40,000 hits, and this filter's own luck is 0.3%. */
     @ParameterizedTest
-    @ValueSource(doubles = {1e-2, 1e-3})
-    void theModelPredictsTheRate(double rate) {
-        try (BloomFilter filter = BloomFilter.allocate(FilterSpec.ofLongs(2_000_000, rate))) {
+    @MethodSource("largeFilters")
+    void theModelPredictsTheRate(FilterSpec spec) {
+        double rate = spec.falsePositiveRate();
+        try (BloomFilter filter = BloomFilter.allocate(spec)) {
             Trials.addRange(filter, 0, 2_000_000);
             assertThat(Trials.measuredRate(filter, (long) (40_000 / rate))).isCloseTo(rate, withinPercentage(2.5));
         }
@@ -69,8 +90,9 @@ class RateTest {
     @ParameterizedTest
     @MethodSource("patterns")
     void patternedKeysBehaveAsRandomOnes(LongUnaryOperator pattern) {
-        for (double rate : new double[] {1e-2, 1e-3}) {
-            try (BloomFilter filter = BloomFilter.allocate(FilterSpec.ofLongs(KEYS, rate))) {
+        for (FilterSpec spec : atRates(KEYS, 1e-2, 1e-3).toList()) {
+            double rate = spec.falsePositiveRate();
+            try (BloomFilter filter = BloomFilter.allocate(spec)) {
                 for (long i = 0; i < KEYS; i++) {
                     filter.add(pattern.applyAsLong(i));
                 }
@@ -86,10 +108,10 @@ class RateTest {
 
     /** 6% is over four standard errors. */
     @ParameterizedTest
-    @EnumSource(names = {"XXH_64", "CITY_64"})
-    void patternedTextBehavesAsRandomText(HashAlgorithm hash) {
-        try (BloomFilter filter =
-                BloomFilter.allocate(FilterSpec.ofBytes(KEYS, 0.01).withHash(hash))) {
+    @CsvSource({"XXH_64,false", "CITY_64,false", "RAPID_64,false", "RAPID_64,true"})
+    void patternedTextBehavesAsRandomText(HashAlgorithm hash, boolean fast) {
+        FilterSpec spec = FilterSpec.ofBytes(KEYS, 0.01).withHash(hash);
+        try (BloomFilter filter = BloomFilter.allocate(fast ? spec.fast() : spec)) {
             KeyBatch batch = filter.newBatch(1000);
             boolean[] found = new boolean[1000];
             long hits = 0;
@@ -108,9 +130,10 @@ class RateTest {
     }
 
     /** An add can lose only if other keys supply its commit word's bits in mid-call. A one-bit commit loses hundreds. */
-    @Test
-    void racingAddsOfDistinctKeysSeldomLose() throws Exception {
-        FilterSpec spec = FilterSpec.ofLongs(40_000, 1e-9);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void racingAddsOfDistinctKeysSeldomLose(boolean fast) throws Exception {
+        FilterSpec spec = bothLayouts(FilterSpec.ofLongs(40_000, 1e-9)).get(fast ? 1 : 0);
         long wins = 0;
         for (int round = 0; round < 500; round++) {
             try (BloomFilter filter = BloomFilter.allocate(spec.withSeed(round))) {
@@ -122,7 +145,7 @@ class RateTest {
 
     /** The cheaper commit of a one-line layout must not show beside the false positives that adds meet anyway. */
     @Test
-    void racingAddsAtACoarseRateLoseNoMoreThanLoneOnes() throws Exception {
+    void racingAddsAtAHighRateLoseNoMoreThanLoneOnes() throws Exception {
         FilterSpec spec = FilterSpec.ofLongs(40_000, 1e-3);
         long racedLosses = 0;
         long loneLosses = 0;

@@ -1,0 +1,33 @@
+package io.bloomline;
+
+import io.bloomline.batch.Stage;
+import java.nio.ByteBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Hashes a key in every form, once for each way of hashing. The JVM loads a class when it is first needed, which takes
+ * up to milliseconds. This moves that pause from a filter's first call to its creation.
+ */
+final class Rehearsal {
+    private static final String NOT_ASCII = "Rehearsal \u00e9";
+
+    private Rehearsal() {}
+
+    static KeyHasher of(KeyHasher hasher, KeyType keyType) {
+        KeyBatch batch = hasher.newBatch(16).add(hasher.newKey().put(0));
+        if (keyType == KeyType.BYTES) {
+            ByteBuffer direct = ByteBuffer.allocateDirect(1);
+            batch.add(NOT_ASCII)
+                    .add(new StringBuilder(NOT_ASCII))
+                    .add(ByteBuffer.allocate(1))
+                    .add(direct)
+                    .add(new UnsafeBuffer(direct), 0, 1)
+                    .add(0, 0)
+                    .add(hasher.newKey().put(NOT_ASCII).put(direct));
+        }
+        try (Stage stage = Stage.borrow()) {
+            Stage.math().report(hasher.hashesOf(batch), batch.size(), stage.answers, 0);
+        }
+        return hasher;
+    }
+}
