@@ -34,6 +34,7 @@ import org.agrona.DirectBuffer;
  * machine has none. A counter that does reach 65,535 stays there, which can keep a removed key present but never hides
  * one.
  */
+@SuppressWarnings("exports") // Only package-private members use the kernel's type.
 public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
     private final MemoryGroup wideMemory;
 
