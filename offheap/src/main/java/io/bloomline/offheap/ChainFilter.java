@@ -1,39 +1,74 @@
 package io.bloomline.offheap;
 
 import io.bloomline.FilterSpec;
+import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
+import io.bloomline.layout.Census;
 import io.bloomline.offheap.chain.Chain;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.GenerationPlan;
+import io.bloomline.offheap.chain.Rotator;
+import io.bloomline.offheap.chain.Schedule;
+import io.bloomline.offheap.chain.Storage;
 import io.bloomline.offheap.format.GenerationRecord;
 import io.bloomline.offheap.format.Header;
 import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.format.SnapshotWriter;
+import io.bloomline.offheap.memory.Memory;
+import io.bloomline.offheap.window.WindowFiles;
+import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A filter over a chain of generations. */
 abstract class ChainFilter extends HashingFilter {
+    static final Storage PRIVATE_MEMORY = PrivateMemory.ALLOCATOR::zeroedWithoutCollecting;
+
+    final Rotator rotator;
     final Chain chain;
 
-    /** Zero for a filter that never forgets. */
-    final long windowMillis;
-
-    ChainFilter(FilterSpec plan, Chain chain, long windowMillis) {
-        super(plan, false);
-        this.chain = chain;
-        this.windowMillis = windowMillis;
+    ChainFilter(FilterSpec spec, Rotator rotator, boolean openedUnsealed) {
+        super(spec, openedUnsealed);
+        this.rotator = rotator;
+        chain = new Chain(rotator);
     }
 
+    static void requireRoom(Schedule schedule, long maxBytes) {
+        if (maxBytes < schedule.plannedBytes()) {
+            throw new IllegalArgumentException("maxBytes is " + maxBytes + ", but the planned load needs "
+                    + schedule.plannedBytes() + " (" + FilterStats.describeSize(schedule.plannedBytes()) + ")");
+        }
+    }
+
+    /** The one generation of an empty chain in private memory. */
+    static List<Generation> allocateFirst(Schedule schedule, long maxBytes) {
+        requireRoom(schedule, maxBytes);
+        GenerationPlan plan = schedule.first();
+        Memory zeros = PrivateMemory.ALLOCATOR.zeroed(plan.sizeInBytes());
+        try {
+            PrivateMemory.ALLOCATOR.require(schedule.plannedBytes() - plan.sizeInBytes());
+        } catch (MemoryLimitException e) {
+            zeros.release();
+            throw e;
+        }
+        return List.of(Generation.empty(schedule, plan, zeros));
+    }
+
+    static List<Generation> generationsOf(Snapshot snapshot) {
+        List<Generation> generations = new ArrayList<>();
+        for (GenerationRecord record : snapshot.generations()) {
+            generations.add(WindowFiles.generationOf(record, snapshot.arrays().get(generations.size())));
+        }
+        generations.get(0).recount();
+        return generations;
+    }
+
+    /** The clock's reading, or 0 in a filter that never forgets. */
     abstract long now();
 
-    @Override
-    final boolean containsHash(long hash) {
-        return chain.contains(hash, now());
-    }
+    abstract Header headerOf(List<GenerationRecord> generations);
 
     @Override
     final int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
@@ -41,71 +76,81 @@ abstract class ChainFilter extends HashingFilter {
     }
 
     @Override
-    final boolean addHash(long hash) {
-        return chain.add(hash, now());
-    }
-
-    @Override
-    final int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
+    int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
         return chain.addAll(hashes, from, count, isNew, at, stage, now());
     }
 
     @Override
-    public void writeTo(OutputStream out) throws IOException {
-        chain.read(now(), live -> {
-            List<GenerationRecord> records = recordsOf(live);
-            SnapshotWriter writer = new SnapshotWriter(out, headerOf(records));
-            for (int i = 0; i < records.size(); i++) {
-                writer.write(records.get(i))
-                        .write(
-                                live.get(i).clearedBits(),
-                                records.get(i).layout().sizeInBytes());
-            }
-            writer.seal();
-        });
+    public void clear() {
+        rotator.clear();
+    }
+
+    @Override
+    final FilterStats stats(long maxLines) {
+        List<Generation> live = rotator.pinLive(now());
+        try {
+            FilterStats stats = statsOf(spec, live, maxLines, rotator.heldBytes());
+            // A close gives back the pages, which then read as zeros.
+            live.forEach(generation -> generation.bits().requireUnreleased());
+            return stats;
+        } finally {
+            rotator.unpin(live);
+        }
+    }
+
+    /** Over capacity means that even the fewest keys which could have set these bits would break the spec's rate. */
+    static FilterStats statsOf(FilterSpec spec, List<Generation> live, long maxLines, long sizeInBytes) {
+        Census total = Census.EMPTY;
+        double leastRate = 0;
+        for (Generation generation : live) {
+            Census census = generation.census(maxLines);
+            total = total.plus(census);
+            double rate = generation.plan().layout().rateAt(census.fewestKeys());
+            leastRate += rate - rate * leastRate;
+        }
+        leastRate += spec.hash().collisionRate(total.fewestKeys());
+        return Specs.stats(spec, total, leastRate > spec.falsePositiveRate(), sizeInBytes);
     }
 
     @Override
     public long savedSizeInBytes() {
-        long[] size = new long[1];
-        try {
-            chain.read(now(), live -> size[0] = headerOf(recordsOf(live)).fileBytes());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return size[0];
+        return headerOf(recordsOf(rotator.toSave(now()))).fileBytes();
     }
 
-    private Header headerOf(List<GenerationRecord> records) {
-        return Header.ofChain(spec, chain.ceiling(), windowMillis, records);
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        List<Generation> generations = rotator.pinToSave(now());
+        try {
+            SnapshotWriter writer = new SnapshotWriter(out, headerOf(recordsOf(generations)));
+            for (Generation generation : generations) {
+                writer.write(recordOf(generation))
+                        .write(generation.bits(), generation.plan().sizeInBytes());
+            }
+            writer.seal();
+        } finally {
+            rotator.unpin(generations);
+        }
     }
 
     private static List<GenerationRecord> recordsOf(List<Generation> generations) {
-        return generations.stream()
-                .map(each -> new GenerationRecord(
-                        each.plan().layout(), each.plan().capacity(), each.openedAt(), each.youngest()))
-                .toList();
+        return generations.stream().map(ChainFilter::recordOf).toList();
     }
 
-    static List<Generation> generationsOf(Snapshot snapshot) {
-        List<Generation> generations = new ArrayList<>();
-        for (GenerationRecord each : snapshot.generations()) {
-            generations.add(Generation.restore(
-                    new GenerationPlan(each.capacity(), each.layout()),
-                    snapshot.arrays().get(generations.size()),
-                    each.openedAt(),
-                    each.lastAdd()));
-        }
-        return generations;
+    private static GenerationRecord recordOf(Generation generation) {
+        // In this order, since a rewind that runs meanwhile lowers both times.
+        long lastAdd = generation.lastAdd();
+        long openedAt = Math.min(lastAdd, generation.openedAt());
+        return new GenerationRecord(
+                generation.plan().layout(), generation.plan().capacity(), openedAt, lastAdd);
     }
 
     @Override
     final boolean isClosed() {
-        return chain.isClosed();
+        return rotator.isClosed();
     }
 
     @Override
-    public void close() {
-        chain.close();
+    public synchronized void close() {
+        rotator.close().forEach(generation -> generation.bits().release());
     }
 }

@@ -6,6 +6,7 @@ import io.bloomline.offheap.format.MalformedException;
 import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.format.SnapshotReader;
 import io.bloomline.offheap.sharing.FilterFile;
+import io.bloomline.offheap.window.WindowFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -21,7 +22,12 @@ final class FilterIo {
     private FilterIo() {}
 
     static Snapshot load(Path path, @Nullable FilterKind kind) throws IOException {
-        return withFile(path, kind, file -> file.load(PrivateMemory.ALLOCATOR, LOAD_THREADS));
+        return withFile(
+                path,
+                kind,
+                file -> file.header().mapped()
+                        ? WindowFiles.load(file, PrivateMemory.ALLOCATOR, LOAD_THREADS)
+                        : file.load(PrivateMemory.ALLOCATOR, LOAD_THREADS));
     }
 
     /** For work in the background, which should leave the other cores alone. */

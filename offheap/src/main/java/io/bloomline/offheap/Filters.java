@@ -13,25 +13,40 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import org.agrona.DirectBuffer;
-import org.agrona.concurrent.SystemEpochClock;
+import org.agrona.concurrent.EpochClock;
+import org.jspecify.annotations.Nullable;
 
-/** Reads or describes a filter of whichever kind a file holds. A windowed filter gets the system clock. */
+/** Reads or describes a filter of whichever kind a file holds. */
 public final class Filters {
     private Filters() {}
 
     /**
-     * Reads and verifies a file into private memory.
+     * Reads and verifies a file into private memory. A window gets the system clock.
      *
-     * @throws FilterFormatException if it is not a whole, undamaged filter
+     * @throws FilterFormatException if it is not a whole, undamaged filter, or is a window that expired over 180 days
+     *     ago and so was plainly on another clock
      */
     public static MembershipFilter load(Path file) throws IOException {
-        return of(FilterIo.load(file, null));
+        return of(FilterIo.load(file, null), null);
     }
 
-    /** Reads and verifies one filter into private memory, and leaves the stream open just past it. */
+    /** As {@link #load(Path)}, with the clock for a window. Other kinds ignore it. */
+    public static MembershipFilter load(Path file, EpochClock clock) throws IOException {
+        Objects.requireNonNull(clock, "clock");
+        return of(FilterIo.load(file, null), clock);
+    }
+
+    /** As {@link #load(Path)}, for one saved filter on a stream, which is left open just past it. */
     public static MembershipFilter readFrom(InputStream in) throws IOException {
-        return of(FilterIo.read(in, null));
+        return of(FilterIo.read(in, null), null);
+    }
+
+    /** As {@link #readFrom(InputStream)}, with the clock for a window. Other kinds ignore it. */
+    public static MembershipFilter readFrom(InputStream in, EpochClock clock) throws IOException {
+        Objects.requireNonNull(clock, "clock");
+        return of(FilterIo.read(in, null), clock);
     }
 
     /**
@@ -97,12 +112,12 @@ public final class Filters {
         AtomicFile.requireReplaceable(file);
     }
 
-    private static MembershipFilter of(Snapshot snapshot) throws FilterFormatException {
+    private static MembershipFilter of(Snapshot snapshot, @Nullable EpochClock clock) throws FilterFormatException {
         return switch (snapshot.header().kind()) {
             case PLAIN -> BloomFilter.of(snapshot);
             case COUNTING -> CountingBloomFilter.of(snapshot);
             case GROWING -> GrowingBloomFilter.of(snapshot);
-            case WINDOWED -> WindowedBloomFilter.of(snapshot, SystemEpochClock.INSTANCE);
+            case WINDOWED -> WindowedBloomFilter.of(snapshot, clock);
         };
     }
 }

@@ -2,31 +2,37 @@ package io.bloomline.offheap;
 
 import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
-import io.bloomline.FilterStats;
 import io.bloomline.hash.Platform;
-import io.bloomline.offheap.chain.Chain;
+import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.GrowthSchedule;
+import io.bloomline.offheap.chain.Rotator;
+import io.bloomline.offheap.chain.Schedule;
+import io.bloomline.offheap.format.GenerationRecord;
+import io.bloomline.offheap.format.Header;
 import io.bloomline.offheap.format.Snapshot;
-import io.bloomline.spec.Specs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A filter for an unknown number of keys. It starts at the spec's key count and doubles as it fills, and its rate as a
- * whole stays at or under the spec's. Each doubling adds a generation that lookups must consult, so a good first guess
- * pays.
+ * whole stays at or under the spec's. Each step adds a generation that lookups must consult, so a good first guess
+ * pays. With a {@link FilterSpec#fast() fast} spec it takes fewer, larger steps while it is small.
  *
- * <p>Lookups are wait-free. Adds are lock-free, except while a generation is being opened: an add may then wait for
- * the thread that allocates it, for one that clears the 4 KiB block which both need, or briefly for a save or a scan.
+ * <p>Lookups are wait-free. Adds are lock-free, except at a change of generation. A background thread prepares the next
+ * generation once the newest is half full, and an add waits for that only if it outruns the thread.
  *
- * <p>An add that needs memory which the ceiling or the machine denies throws {@link MemoryLimitException}, and from
- * then on {@code stats().overCapacity()} is true. In a batch, the keys before that one are added and their results
- * written.
+ * <p>An add that needs memory which the ceiling or the machine denies throws {@link MemoryLimitException}, so the filter
+ * is never over capacity. In a batch, the keys before that one are added and their results written. {@link #clear} takes
+ * it back to its first size.
  */
 public final class GrowingBloomFilter extends ChainFilter {
-    private GrowingBloomFilter(FilterSpec plan, Chain chain) {
-        super(plan, chain, 0);
+    private GrowingBloomFilter(FilterSpec spec, Schedule schedule, long maxBytes, List<Generation> generations) {
+        super(
+                spec,
+                new Rotator(schedule, PRIVATE_MEMORY, PrivateMemory.ALLOCATOR, maxBytes, () -> 0, generations),
+                false);
     }
 
     /** Creates an empty filter that may grow as far as the machine allows. The spec must not be classic. */
@@ -37,8 +43,16 @@ public final class GrowingBloomFilter extends ChainFilter {
     /** Creates an empty filter whose bit arrays never take more than {@code maxBytes}. The ceiling is saved with it. */
     public static GrowingBloomFilter allocate(FilterSpec spec, long maxBytes) {
         Platform.require();
-        FilterSpec plan = spec;
-        return new GrowingBloomFilter(plan, Chain.allocate(new GrowthSchedule(plan), maxBytes));
+        Schedule schedule = new GrowthSchedule(spec);
+        return new GrowingBloomFilter(spec, schedule, maxBytes, allocateFirst(schedule, maxBytes));
+    }
+
+    /**
+     * The memory that a filter of this spec holds at so many keys, with any generation that it has prepared ahead. The
+     * filter counts its keys by sampling, so each step can come a few percent sooner or later. This allocates nothing.
+     */
+    public static long sizeInBytes(FilterSpec spec, long keys) {
+        return new GrowthSchedule(spec).bytesAt(keys);
     }
 
     /** Reads and verifies a saved growing filter. */
@@ -52,9 +66,9 @@ public final class GrowingBloomFilter extends ChainFilter {
     }
 
     static GrowingBloomFilter of(Snapshot snapshot) {
-        FilterSpec plan = snapshot.header().spec();
+        FilterSpec spec = snapshot.header().spec();
         return new GrowingBloomFilter(
-                plan, Chain.restore(new GrowthSchedule(plan), snapshot.header().ceiling(), generationsOf(snapshot)));
+                spec, new GrowthSchedule(spec), snapshot.header().ceiling(), generationsOf(snapshot));
     }
 
     @Override
@@ -63,7 +77,17 @@ public final class GrowingBloomFilter extends ChainFilter {
     }
 
     @Override
-    FilterStats stats(long maxLines) {
-        return Specs.stats(spec, chain.census(maxLines, now()), chain.refusedGrowth(), chain.heldBytes());
+    boolean containsHash(long hash) {
+        return chain.contains(hash, 0);
+    }
+
+    @Override
+    boolean addHash(long hash) {
+        return chain.add(hash, 0);
+    }
+
+    @Override
+    Header headerOf(List<GenerationRecord> generations) {
+        return Header.ofChain(spec, rotator.ceiling(), 0, false, generations);
     }
 }

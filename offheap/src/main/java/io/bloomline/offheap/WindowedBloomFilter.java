@@ -2,127 +2,325 @@ package io.bloomline.offheap;
 
 import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
-import io.bloomline.FilterStats;
+import io.bloomline.MembershipQuery;
+import io.bloomline.batch.Stage;
 import io.bloomline.hash.Platform;
-import io.bloomline.layout.Census;
-import io.bloomline.offheap.chain.Chain;
 import io.bloomline.offheap.chain.Generation;
+import io.bloomline.offheap.chain.Rotator;
+import io.bloomline.offheap.chain.Schedule;
+import io.bloomline.offheap.chain.Storage;
 import io.bloomline.offheap.chain.WindowSchedule;
+import io.bloomline.offheap.format.GenerationRecord;
 import io.bloomline.offheap.format.Header;
 import io.bloomline.offheap.format.Snapshot;
-import io.bloomline.spec.Specs;
+import io.bloomline.offheap.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import org.agrona.concurrent.EpochClock;
 import org.agrona.concurrent.SystemEpochClock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A filter that forgets. A key is present for at least the window after its latest add, even one that returned false,
- * and is gone by 1.25 windows. The spec's key count is the adds in one window, repeats included. Beyond that load the
+ * and is gone by 1.25 windows. The spec's key count is the adds in one window, repeats included. With {@link
+ * Builder#renewOnRepeat renewOnRepeat(false)}, only adds that return true count for either. Beyond the planned load the
  * filter takes more memory and its rate rises, but it never forgets early.
  *
- * <p>Time is the later of the clock and the latest add. So a clock that steps back stops the ageing until it has caught
- * up, and one that jumps ahead expires what it has passed.
+ * <p>Each call goes by its own reading of the clock, and one wrong reading costs no other call a key. A clock that steps
+ * back stops the ageing for about a window, after which the filter follows it. For event time, use an {@link EventClock}.
  *
- * <p>Lookups are lock-free. Adds are too, except while a generation is being opened: an add may then wait for the
- * thread that opens it, for one that clears the 4 KiB block which both need, or briefly for a save or a scan. An add
- * that needs memory which the ceiling or the machine denies throws {@link MemoryLimitException}.
- * In a batch, the keys before that one are added and their results written.
+ * <p>Lookups are lock-free. Adds are too, except at a change of generation. A background thread prepares the next
+ * generation, and an add waits for that only if it outruns the thread. An add that needs memory which the ceiling or the
+ * machine denies throws {@link MemoryLimitException}. In a batch, the keys before that one are added and their results
+ * written.
  *
- * <p>{@code estimatedKeys} counts a key once for each quarter of the window in which it was added.
+ * <p>{@code estimatedKeys} counts a key once for each quarter of the window in which it was written.
  */
-public final class WindowedBloomFilter extends ChainFilter {
-    /** 73 million years, or 73 in nanoseconds: beyond this, differences between times could overflow. */
-    private static final long MAX_TIME = -Generation.NEVER / 2;
-
+public sealed class WindowedBloomFilter extends ChainFilter permits MappedWindow {
+    private final Schedule schedule;
     private final EpochClock clock;
-    private final long plannedKeys;
 
-    private WindowedBloomFilter(FilterSpec plan, WindowSchedule schedule, Chain chain, EpochClock clock) {
-        super(plan, chain, schedule.lifetimeMillis());
-        this.clock = Objects.requireNonNull(clock, "clock");
-        this.plannedKeys = schedule.plannedKeys();
+    /** Null unless the clock is an {@link EventClock}. */
+    private final @Nullable KeysBeforeLeap keysBeforeLeap;
+
+    WindowedBloomFilter(Settings settings, Storage storage, List<Generation> generations, boolean openedUnsealed) {
+        super(settings.spec(), settings.rotator(storage, generations), openedUnsealed);
+        schedule = settings.schedule();
+        clock = settings.clock();
+        keysBeforeLeap =
+                clock instanceof EventClock events ? new KeysBeforeLeap(events, chain, renewsOnRepeat()) : null;
     }
 
-    /** Creates an empty filter on the system clock. The window is from 4 ms to 1,000 years, and the spec not classic. */
+    /** Starts on a window of 4 ms to 1,000 years. The spec must not be classic. */
+    public static Builder builder(FilterSpec spec, Duration window) {
+        return new Builder(spec, window);
+    }
+
+    /** Creates an empty filter on the system clock. */
     public static WindowedBloomFilter allocate(FilterSpec spec, Duration window) {
-        return allocate(spec, window, SystemEpochClock.INSTANCE);
+        return builder(spec, window).allocate();
+    }
+
+    /** Creates an empty filter on the given {@linkplain Builder#clock clock}. */
+    public static WindowedBloomFilter allocate(FilterSpec spec, Duration window, EpochClock clock) {
+        return builder(spec, window).clock(clock).allocate();
+    }
+
+    /** Creates an empty filter on the given clock, and under a {@linkplain Builder#maxBytes ceiling}. */
+    public static WindowedBloomFilter allocate(FilterSpec spec, Duration window, EpochClock clock, long maxBytes) {
+        return builder(spec, window).clock(clock).maxBytes(maxBytes).allocate();
     }
 
     /**
-     * Creates an empty filter on a clock of milliseconds, such as a cached clock or one that tells event time. For a
-     * {@link java.time.Clock}, pass {@code clock::millis}.
+     * The memory that a window of this spec holds under even traffic, whatever its length. That is also the least {@code
+     * maxBytes}. This allocates nothing.
      */
-    public static WindowedBloomFilter allocate(FilterSpec spec, Duration window, EpochClock clock) {
-        return allocate(spec, window, clock, Long.MAX_VALUE);
+    public static long sizeInBytes(FilterSpec spec) {
+        return new WindowSchedule(spec, Header.MIN_WINDOW_MILLIS, true).plannedBytes();
     }
 
-    /** Creates an empty filter whose bit arrays never take more than {@code maxBytes}. The ceiling is saved with it. */
-    public static WindowedBloomFilter allocate(FilterSpec spec, Duration window, EpochClock clock, long maxBytes) {
-        Platform.require();
-        if (window.compareTo(Duration.ofMillis(WindowSchedule.MIN_WINDOW_MILLIS)) < 0
-                || window.compareTo(Duration.ofMillis(WindowSchedule.MAX_WINDOW_MILLIS)) > 0) {
-            throw new IllegalArgumentException("window must be from 4 ms to 1,000 years, but is " + window);
-        }
-        FilterSpec plan = spec;
-        // Rounded up, so that no key goes early.
-        WindowSchedule schedule =
-                new WindowSchedule(plan, window.plusNanos(999_999).toMillis());
-        return new WindowedBloomFilter(plan, schedule, Chain.allocate(schedule, maxBytes), clock);
-    }
-
-    /** Reads and verifies a saved windowed filter, which goes on ageing by the system clock. */
+    /**
+     * Reads and verifies a saved or mapped window into private memory, where it goes on ageing by the system clock.
+     *
+     * @throws FilterFormatException if it is damaged, or expired over 180 days ago and so was plainly on another clock
+     */
     public static WindowedBloomFilter load(Path file) throws IOException {
-        return load(file, SystemEpochClock.INSTANCE);
+        return of(FilterIo.load(file, FilterKind.WINDOWED), null);
     }
 
-    /** Reads and verifies a saved windowed filter, which goes on ageing by the given clock. */
+    /** As {@link #load(Path)}, on the given clock. */
     public static WindowedBloomFilter load(Path file, EpochClock clock) throws IOException {
+        Objects.requireNonNull(clock, "clock");
         return of(FilterIo.load(file, FilterKind.WINDOWED), clock);
     }
 
-    /** Reads and verifies one windowed filter on the system clock, and leaves the stream open just past it. */
+    /** As {@link #load(Path)}, for one saved window on a stream, which is left open just past it. */
     public static WindowedBloomFilter readFrom(InputStream in) throws IOException {
-        return readFrom(in, SystemEpochClock.INSTANCE);
+        return of(FilterIo.read(in, FilterKind.WINDOWED), null);
     }
 
-    /** Reads and verifies one windowed filter on the given clock, and leaves the stream open just past it. */
+    /** As {@link #readFrom(InputStream)}, on the given clock. */
     public static WindowedBloomFilter readFrom(InputStream in, EpochClock clock) throws IOException {
+        Objects.requireNonNull(clock, "clock");
         return of(FilterIo.read(in, FilterKind.WINDOWED), clock);
     }
 
-    static WindowedBloomFilter of(Snapshot snapshot, EpochClock clock) throws FilterFormatException {
+    /**
+     * Maps the file of {@link Builder#openOrCreate} for lookups on the system clock, in any process and with or without a
+     * writer. They see each add at once. The first lookup after a change of generation reads the file's table again,
+     * which makes a little garbage.
+     */
+    public static MembershipQuery openReadOnly(Path file) throws IOException {
+        return ReadOnlyWindow.open(file, null);
+    }
+
+    /** As {@link #openReadOnly(Path)}, on the given clock. */
+    public static MembershipQuery openReadOnly(Path file, EpochClock clock) throws IOException {
+        return ReadOnlyWindow.open(file, Objects.requireNonNull(clock, "clock"));
+    }
+
+    static WindowedBloomFilter of(Snapshot snapshot, @Nullable EpochClock given) throws FilterFormatException {
         Header header = snapshot.header();
-        WindowSchedule schedule;
         try {
-            schedule = new WindowSchedule(header.spec(), header.windowMillis());
+            Schedule schedule = scheduleOf(header);
+            long lastAdd = snapshot.generations().get(0).lastAdd();
+            EpochClock clock = WindowClock.forStored(given, lastAdd, header.windowMillis());
+            Settings settings = new Settings(header.spec(), schedule, clock, header.ceiling());
+            return new WindowedBloomFilter(settings, PRIVATE_MEMORY, generationsOf(snapshot), snapshot.unsealed());
+        } catch (FilterFormatException e) {
+            snapshot.arrays().forEach(Memory::release);
+            throw e;
+        }
+    }
+
+    static Schedule scheduleOf(Header header) throws FilterFormatException {
+        try {
+            return new WindowSchedule(header.spec(), header.windowMillis(), header.renews());
         } catch (IllegalArgumentException e) {
             throw new FilterFormatException("the header describes no possible window: " + e.getMessage());
         }
-        return new WindowedBloomFilter(
-                header.spec(), schedule, Chain.restore(schedule, header.ceiling(), generationsOf(snapshot)), clock);
     }
 
     /** How long a key is kept at least. */
-    public Duration window() {
-        return Duration.ofMillis(windowMillis);
+    public final Duration window() {
+        return Duration.ofMillis(schedule.windowMillis());
+    }
+
+    /** Whether an add that returns false starts its key's window again. */
+    public final boolean renewsOnRepeat() {
+        return schedule.renews();
+    }
+
+    /**
+     * Returns once every add that has returned is on the disk, where it survives a power cut. A window in private memory
+     * has nothing to do.
+     */
+    public void force() throws IOException {
+        requireOpen();
     }
 
     @Override
-    long now() {
-        long time = clock.time();
-        if (time > MAX_TIME || time < -MAX_TIME) {
-            throw new IllegalStateException("the clock reads " + time + ", which is no time in milliseconds");
+    final long now() {
+        return keysBeforeLeap == null ? WindowClock.read(clock) : keysBeforeLeap.time();
+    }
+
+    @Override
+    final boolean containsHash(long hash) {
+        return chain.contains(hash, now());
+    }
+
+    @Override
+    final boolean addHash(long hash) {
+        return keysBeforeLeap != null && keysBeforeLeap.isInvolved()
+                ? keysBeforeLeap.add(hash)
+                : chain.add(hash, now());
+    }
+
+    @Override
+    final int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
+        if (keysBeforeLeap == null || !keysBeforeLeap.isInvolved()) {
+            return super.addHashes(hashes, from, count, isNew, at, stage);
         }
-        return time;
+        int trues = 0;
+        for (int i = 0; i < count; i++) {
+            isNew[at + i] = addHash(hashes[from + i]);
+            trues += isNew[at + i] ? 1 : 0;
+        }
+        return trues;
     }
 
     @Override
-    FilterStats stats(long maxLines) {
-        Census census = chain.census(maxLines, now());
-        return Specs.stats(spec, census, census.exceeds(plannedKeys), chain.heldBytes());
+    public final void clear() {
+        if (keysBeforeLeap != null) {
+            keysBeforeLeap.clear();
+        }
+        super.clear();
+    }
+
+    @Override
+    final Header headerOf(List<GenerationRecord> generations) {
+        return Header.ofChain(spec, rotator.ceiling(), schedule.windowMillis(), renewsOnRepeat(), generations);
+    }
+
+    /** All that a window needs besides its generations. */
+    record Settings(FilterSpec spec, Schedule schedule, EpochClock clock, long maxBytes) {
+        Rotator rotator(Storage storage, List<Generation> generations) {
+            WindowClock.correct(generations, clock, schedule);
+            return new Rotator(
+                    schedule, storage, PrivateMemory.ALLOCATOR, maxBytes, () -> WindowClock.read(clock), generations);
+        }
+    }
+
+    /** The settings of a window. It is for one thread, and can make any number of filters. */
+    public static final class Builder {
+        private final FilterSpec spec;
+        private final long windowMillis;
+        private @Nullable EpochClock clock;
+        private @Nullable Long maxBytes;
+        private boolean renews = true;
+
+        private Builder(FilterSpec spec, Duration window) {
+            Platform.require();
+            if (window.compareTo(Duration.ofMillis(Header.MIN_WINDOW_MILLIS)) < 0
+                    || window.compareTo(Duration.ofMillis(Header.MAX_WINDOW_MILLIS)) > 0) {
+                throw new IllegalArgumentException("window must be from 4 ms to 1,000 years, but is " + window);
+            }
+            this.spec = Objects.requireNonNull(spec, "spec");
+            // Rounded up, so that no key goes early.
+            windowMillis = window.plusNanos(999_999).toMillis();
+        }
+
+        /**
+         * Sets a clock of milliseconds in place of the system's, such as a cached clock or an {@link EventClock}. For a
+         * {@link java.time.Clock}, pass {@code clock::millis}. After a burst, a background thread reads it too.
+         */
+        public Builder clock(EpochClock newClock) {
+            clock = Objects.requireNonNull(newClock, "clock");
+            return this;
+        }
+
+        /**
+         * Sets the most that the bit arrays may take, in memory or in the file. It is at least {@link #sizeInBytes}, and
+         * is saved with the window. Without it, a file keeps the ceiling that it was made with.
+         */
+        public Builder maxBytes(long ceiling) {
+            maxBytes = ceiling;
+            return this;
+        }
+
+        /**
+         * With false, an add that returns false changes nothing. A key is then new again from 1 to 1.25 windows after its
+         * last add that returned true, however often it is repeated. The setting is saved with the window.
+         */
+        public Builder renewOnRepeat(boolean renew) {
+            renews = renew;
+            return this;
+        }
+
+        /** Creates an empty filter in private memory. */
+        public WindowedBloomFilter allocate() {
+            Schedule schedule = new WindowSchedule(spec, windowMillis, renews);
+            Settings settings = new Settings(
+                    spec,
+                    schedule,
+                    Objects.requireNonNullElse(clock, SystemEpochClock.INSTANCE),
+                    Objects.requireNonNullElse(maxBytes, Long.MAX_VALUE));
+            return new WindowedBloomFilter(
+                    settings, PRIVATE_MEMORY, allocateFirst(schedule, settings.maxBytes()), false);
+        }
+
+        /**
+         * Maps a window's file as its only writer, and creates the file if there is none. Every add that has returned
+         * survives the death of the process. A saved window at that path is rewritten in the mapped form, with its keys.
+         * An add that needs room which the disk lacks throws {@link java.io.UncheckedIOException}.
+         *
+         * @throws FileSystemException if another writer has the file
+         * @throws IllegalArgumentException if the file has another spec, window or {@link #renewOnRepeat} setting
+         * @throws FilterFormatException as {@link WindowedBloomFilter#load(Path)} does
+         */
+        public WindowedBloomFilter openOrCreate(Path file) throws IOException {
+            WindowedBloomFilter opened = tryOpen(file, Duration.ZERO);
+            if (opened == null) {
+                throw new FileSystemException(
+                        file.toString(), null, "another writer has this window: open it with a timeout to stand by");
+            }
+            return opened;
+        }
+
+        /**
+         * As {@link #openOrCreate(Path)}, for a standby: it waits until the file's writer closes it or dies.
+         *
+         * @throws TimeoutException if the file still has a writer after the timeout
+         */
+        public WindowedBloomFilter openOrCreate(Path file, Duration timeout)
+                throws IOException, InterruptedException, TimeoutException {
+            WindowedBloomFilter opened;
+            try {
+                opened = tryOpen(file, Objects.requireNonNull(timeout, "timeout"));
+            } catch (InterruptedIOException | ClosedByInterruptException e) {
+                Thread.interrupted();
+                throw new InterruptedException("interrupted while standing by for " + file);
+            }
+            if (opened == null) {
+                throw new TimeoutException("another writer still has " + file + " after " + timeout);
+            }
+            return opened;
+        }
+
+        private @Nullable WindowedBloomFilter tryOpen(Path file, Duration timeout) throws IOException {
+            Header wanted = Header.ofMappedWindow(
+                    spec, Objects.requireNonNullElse(maxBytes, Long.MAX_VALUE), windowMillis, renews);
+            Schedule schedule = new WindowSchedule(spec, windowMillis, renews);
+            requireRoom(schedule, wanted.ceiling());
+            return new MappedWindow.Request(file, wanted, schedule, clock, maxBytes).open(timeout);
+        }
     }
 }

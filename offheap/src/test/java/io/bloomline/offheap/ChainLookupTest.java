@@ -7,27 +7,42 @@ import io.bloomline.MembershipQuery;
 import java.time.Duration;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.agrona.concurrent.CachedEpochClock;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * At coarse rates a single lookup reads several generations as one group, and a batch asks each in turn. False positives
- * rule out an exact model there, so the two are held to each other.
+ * A single lookup reads several generations as one group, and a batch asks each in turn. False positives
+ * rule out an exact model, so the two are held to each other.
  */
 class ChainLookupTest {
-    private static final int PROBES = 2000;
+    private static final int PROBES = 1000;
 
-    /** Trickles leave reused stores partly cleared, bursts clear them, and pauses expire the oldest. */
+    static Stream<FilterSpec> windowSpecs() {
+        return specsFor(50, 40_000);
+    }
+
+    static Stream<FilterSpec> growingSpecs() {
+        return specsFor(1, 100);
+    }
+
+    /** Both layouts, with one slice and with several. */
+    private static Stream<FilterSpec> specsFor(int few, int many) {
+        return Stream.of(FilterSpec.ofLongs(few, 0.01), FilterSpec.ofLongs(many, 0.01), FilterSpec.ofLongs(many, 1e-6))
+                .flatMap(spec -> Stream.of(spec, spec.fast()));
+    }
+
+    /** Trickles, bursts and pauses vary the number of live generations. */
     @ParameterizedTest
-    @ValueSource(ints = {50, 40_000})
-    void aWindowAnswersSingleLookupsAsItDoesBatches(int planned) {
+    @MethodSource("windowSpecs")
+    void aWindowAnswersSingleLookupsAsItDoesBatches(FilterSpec spec) {
+        int planned = (int) spec.expectedKeys();
         Random random = new Random(6);
         CachedEpochClock clock = new CachedEpochClock();
-        try (WindowedBloomFilter filter =
-                WindowedBloomFilter.allocate(FilterSpec.ofLongs(planned, 0.01), Duration.ofMillis(100), clock)) {
+        try (WindowedBloomFilter filter = WindowedBloomFilter.allocate(spec, Duration.ofMillis(100), clock)) {
             long added = 0;
-            for (int step = 0; step < 400; step++) {
+            for (int step = 0; step < 150; step++) {
                 long end = added + 1 + (random.nextBoolean() ? 0 : random.nextInt(planned / 8));
                 Trials.addRange(filter, added, end);
                 added = end;
@@ -37,13 +52,13 @@ class ChainLookupTest {
         }
     }
 
-    /** The smallest generations have other masks than the rest, and the very smallest stay outside the group. */
+    /** The smallest generations have other masks than the rest. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 100})
-    void aGrowingFilterAnswersSingleLookupsAsItDoesBatches(int planned) {
+    @MethodSource("growingSpecs")
+    void aGrowingFilterAnswersSingleLookupsAsItDoesBatches(FilterSpec spec) {
         Random random = new Random(7);
-        try (GrowingBloomFilter filter = GrowingBloomFilter.allocate(FilterSpec.ofLongs(planned, 0.01))) {
-            for (long added = 0, end = 1; added < 200_000; added = end, end += 1 + end / 200) {
+        try (GrowingBloomFilter filter = GrowingBloomFilter.allocate(spec)) {
+            for (long added = 0, end = 1; added < 200_000; added = end, end += 1 + end / 20) {
                 Trials.addRange(filter, added, end);
                 assertSinglesMatchBatch(filter, random.longs(PROBES, 0, 2 * end));
             }

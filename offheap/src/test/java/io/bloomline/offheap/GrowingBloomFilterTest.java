@@ -35,13 +35,31 @@ class GrowingBloomFilterTest {
 
     /** Significance level 3e-5. */
     @ParameterizedTest
-    @CsvSource({"1000,1e-2", "1000,1e-4", "1,1e-2"})
-    void keepsItsRateThroughAThousandfoldGrowth(long start, double rate) {
-        try (GrowingBloomFilter filter = GrowingBloomFilter.allocate(FilterSpec.ofLongs(start, rate))) {
+    @CsvSource({"1000,1e-2,false", "1000,1e-4,false", "1,1e-2,false", "1000,1e-2,true", "1000,1e-4,true"})
+    void keepsItsRateThroughAThousandfoldGrowth(long start, double rate, boolean fast) {
+        FilterSpec spec = FilterSpec.ofLongs(start, rate);
+        try (GrowingBloomFilter filter = GrowingBloomFilter.allocate(fast ? spec.fast() : spec)) {
             Trials.addRange(filter, 0, 1000 * start);
             assertThat(Trials.countFound(filter, 0, 1000 * start)).isEqualTo(1000 * start);
             Trials.assertRateAtMost(rate, filter, (long) (300 / rate));
             assertThat(filter.stats().falsePositiveRate()).isLessThan(rate);
+            assertThat(filter.stats().overCapacity()).isFalse();
+        }
+    }
+
+    @Test
+    void itsMemoryIsKnownBeforehandAndClearingGivesItBack() throws Exception {
+        FilterSpec spec = FilterSpec.ofLongs(20_000, 0.01);
+        try (GrowingBloomFilter filter = GrowingBloomFilter.allocate(spec)) {
+            for (long keys : new long[] {0, 8_000, 15_000, 30_000, 125_000}) {
+                Trials.addRange(filter, 0, keys);
+                Fixtures.await(() -> filter.stats().sizeInBytes() == GrowingBloomFilter.sizeInBytes(spec, keys));
+            }
+            filter.clear();
+            assertThat(filter.stats().sizeInBytes()).isEqualTo(GrowingBloomFilter.sizeInBytes(spec, 0));
+            assertThat(Trials.countFound(filter, 0, 125_000)).isZero();
+            Trials.addRange(filter, 0, 125_000);
+            assertThat(Trials.countFound(filter, 0, 125_000)).isEqualTo(125_000);
         }
     }
 
@@ -57,7 +75,7 @@ class GrowingBloomFilterTest {
                     })
                     .withMessageContaining("ceiling of 97.7 KiB");
             assertThat(filter.stats().sizeInBytes()).isBetween(85_000L, 100_000L);
-            assertThat(filter.stats().overCapacity()).isTrue();
+            assertThat(filter.stats().overCapacity()).isFalse();
             assertThat(filter.mightContain(added.get())).isFalse();
             assertThat(Trials.countFound(filter, 0, added.get())).isEqualTo(added.get());
             assertThat(Trials.addRange(filter, 0, added.get())).isZero();

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,10 +51,14 @@ class NoPauseTest {
     static final class EveryKind {
         public static void main(String[] args) throws Exception {
             Path file = Path.of(args[0]);
+            WindowedBloomFilter.Builder window = WindowedBloomFilter.builder(LARGE.fast(), Duration.ofDays(1));
             Map<String, Callable<MembershipQuery>> kinds = new LinkedHashMap<>();
             kinds.put("plain", () -> BloomFilter.allocate(LARGE));
             kinds.put("single writer", () -> BloomFilter.allocateSingleWriter(LARGE.fast()));
             kinds.put("counting", EveryKind::countingWithHighCounts);
+            kinds.put("growing", () -> GrowingBloomFilter.allocate(FilterSpec.ofLongs(20_000_000, 0.01)));
+            kinds.put("windowed", window::allocate);
+            kinds.put("mapped window", () -> window.openOrCreate(file.resolveSibling("window")));
             kinds.put("mapped", () -> BloomFilter.openOrCreate(file, LARGE));
             kinds.put("read-only", () -> BloomFilter.openReadOnly(file));
             kinds.put("loaded", () -> Filters.load(file));

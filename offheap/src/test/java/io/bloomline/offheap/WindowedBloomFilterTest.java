@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.bloomline.FilterSpec;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,38 +47,109 @@ class WindowedBloomFilterTest {
         }
     }
 
-    /** The model's time is the latest reading at which an add was made. */
+    /** The clock steps back by up to a window, which is too little to rewind the filter. */
     @Property(seed = "6", tries = 150)
     void followsAnExactModel(
             @ForAll long seed,
             @ForAll @IntRange(min = 4, max = 103) int window,
-            @ForAll @IntRange(min = 1, max = 60) int planned) {
+            @ForAll @IntRange(min = 1, max = 60) int planned,
+            @ForAll boolean renews) {
         Random random = new Random(seed);
-        Map<Long, Long> latestAdds = new HashMap<>();
-        long latest = Long.MIN_VALUE;
-        try (WindowedBloomFilter filter = window(planned, 1e-12, window)) {
+        Map<Long, Long> keptUntil = new HashMap<>();
+        Map<Long, Long> goneBy = new HashMap<>();
+        long latest = clock.get();
+        try (WindowedBloomFilter filter = WindowedBloomFilter.builder(
+                        FilterSpec.ofLongs(planned, 1e-12), Duration.ofMillis(window))
+                .clock(clock::get)
+                .renewOnRepeat(renews)
+                .allocate()) {
             for (int step = 0; step < 500; step++) {
                 int dice = random.nextInt(100);
-                clock.addAndGet(
-                        dice == 0
-                                ? YEAR
-                                : dice < 4
-                                        ? -random.nextInt(2 * window)
-                                        : dice < 50 ? random.nextInt(window / 4 + 1) : 0);
-                long now = Math.max(latest, clock.get());
+                long move = dice == 0 ? YEAR : dice < 50 ? random.nextInt(window / 4 + 1) : 0;
+                long now = dice > 96 ? latest - random.nextInt(window) : clock.get() + move;
+                clock.set(now);
+                latest = Math.max(latest, now);
                 long key = random.nextInt(40);
-                long age = now - latestAdds.getOrDefault(key, now - YEAR);
                 boolean present = filter.mightContain(key);
                 assertThat(Trials.countFound(filter, key, key + 1)).isEqualTo(present ? 1 : 0);
-                if (age <= window || age >= 1.25 * window) {
-                    assertThat(present).as("at age %d", age).isEqualTo(age <= window);
+                boolean kept = latest <= keptUntil.getOrDefault(key, 0L);
+                if (kept || now >= goneBy.getOrDefault(key, 0L)) {
+                    assertThat(present).as("at step %d", step).isEqualTo(kept);
                 }
                 if (random.nextBoolean()) {
-                    assertThat(filter.add(key)).isNotEqualTo(present);
-                    latestAdds.put(key, now);
-                    latest = now;
+                    boolean won = filter.add(key);
+                    // Behind the latest time, a key that had expired by then can go at any moment.
+                    if (now == latest || kept) {
+                        assertThat(won).isNotEqualTo(present);
+                    }
+                    if (renews || won) {
+                        keptUntil.merge(key, now + window, Math::max);
+                        goneBy.put(key, latest + (5L * window + 3) / 4);
+                    }
                 }
             }
+        }
+    }
+
+    @Test
+    void repeatsThatDoNotRenewCapAFrequencyAndTheSettingIsSaved(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("caps.bloom");
+        try (WindowedBloomFilter filter = WindowedBloomFilter.builder(FilterSpec.ofLongs(100, 1e-9), Duration.ofDays(1))
+                .renewOnRepeat(false)
+                .allocate()) {
+            filter.save(file);
+        }
+        try (WindowedBloomFilter filter = WindowedBloomFilter.load(file, clock::get)) {
+            int shown = 0;
+            for (int minute = 0; minute < 10 * 24 * 60; minute++) {
+                shown += filter.add(1) || filter.add(2) || filter.add(3) ? 1 : 0;
+                clock.addAndGet(MINUTE);
+            }
+            assertThat(filter.renewsOnRepeat()).isFalse();
+            assertThat(shown).isEqualTo(30);
+        }
+    }
+
+    @Test
+    void aBatchOfRepeatsThatDoNotRenewChangesNothing() throws IOException {
+        try (WindowedBloomFilter filter = WindowedBloomFilter.builder(
+                        FilterSpec.ofLongs(1000, 1e-9), Duration.ofMinutes(1))
+                .clock(clock::get)
+                .renewOnRepeat(false)
+                .allocate()) {
+            Trials.addRange(filter, 0, 1000);
+            byte[] before = bytesOf(filter);
+            for (int second = 1; second <= 60; second++) {
+                clock.addAndGet(1000);
+                assertThat(Trials.addRange(filter, 0, 1000)).isZero();
+            }
+            assertThat(bytesOf(filter)).isEqualTo(before).hasSize((int) filter.savedSizeInBytes());
+            clock.incrementAndGet();
+            assertThat(Trials.addRange(filter, 0, 1000)).isEqualTo(1000);
+        }
+    }
+
+    private static byte[] bytesOf(WindowedBloomFilter filter) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        filter.writeTo(out);
+        return out.toByteArray();
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-2, 1e-4})
+    void aFastWindowKeepsItsRateInTheLeastMemoryThatItAsksFor(double rate) {
+        FilterSpec spec = FilterSpec.ofLongs(100_000, rate).fast();
+        long planned = WindowedBloomFilter.sizeInBytes(spec);
+        try (WindowedBloomFilter filter =
+                WindowedBloomFilter.allocate(spec, Duration.ofMinutes(1), clock::get, planned)) {
+            for (long tick = 0; tick < 300; tick++) {
+                clock.set(START + tick * MINUTE / 100);
+                Trials.addRange(filter, tick * 1000, (tick + 1) * 1000);
+            }
+            assertThat(Trials.countFound(filter, 200_000, 300_000)).isEqualTo(100_000);
+            Trials.assertRateAtMost(rate, filter, (long) (300 / rate));
+            assertThat(filter.stats().sizeInBytes()).isEqualTo(planned);
+            assertThat(filter.stats().overCapacity()).isFalse();
         }
     }
 
@@ -126,20 +198,23 @@ class WindowedBloomFilterTest {
         }
     }
 
-    @Test
-    void anOverloadForgetsNothingEarlyAndItsMemoryIsReused() {
-        try (WindowedBloomFilter filter = window(1000, 0.01, MINUTE)) {
-            long[] held = new long[12];
-            for (int burst = 0; burst < held.length; burst++) {
-                long first = burst * 50_000L;
-                Trials.addRange(filter, first, first + 50_000);
-                clock.addAndGet(MINUTE);
-                assertThat(Trials.countFound(filter, first, first + 50_000)).isEqualTo(50_000);
-                assertThat(filter.stats().overCapacity()).isTrue();
-                held[burst] = filter.stats().sizeInBytes();
-                clock.addAndGet(MINUTE);
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBurstForgetsNothingEarlyAndItsMemoryGoesBack(boolean trafficGoesOn) throws Exception {
+        try (WindowedBloomFilter filter = window(4000, 0.01, MINUTE)) {
+            long planned = WindowedBloomFilter.sizeInBytes(filter.spec());
+            Trials.addRange(filter, 0, 400_000);
+            assertThat(filter.stats().sizeInBytes()).isGreaterThan(50 * planned);
+            for (int tick = 1; tick <= 200; tick++) {
+                clock.addAndGet(MINUTE / 100);
+                Trials.addRange(filter, -40L * tick, -40L * tick + (trafficGoesOn ? 40 : 0));
+                if (tick == 100) {
+                    assertThat(Trials.countFound(filter, 0, 400_000)).isEqualTo(400_000);
+                    assertThat(filter.stats().overCapacity()).isTrue();
+                }
             }
-            assertThat(held[11]).isEqualTo(held[5]);
+            Fixtures.await(() -> filter.sampledStats().sizeInBytes() <= 1.2 * planned);
+            assertThat(filter.stats().overCapacity()).isFalse();
         }
     }
 

@@ -1,304 +1,226 @@
 package io.bloomline.offheap.chain;
 
 import io.bloomline.batch.Stage;
-import io.bloomline.layout.Census;
-import io.bloomline.offheap.MemoryLimitException;
 import io.bloomline.offheap.memory.InFlight;
-import io.bloomline.offheap.memory.Machine;
-import io.bloomline.offheap.memory.Memory;
-import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /*
- * One winner across a change of head. An add is entitled to win if it found the key in no older generation and then
- * completed it in the head. Without a change of head the kernel entitles one add at most. Across one there can be
- * two: a straggler that completes the key in the old head, and a newcomer that looked there too early and completes
- * it in the new head. Sending the straggler to compete in the new head does not settle it, since a third add may have
- * seen the straggler's bits and merely refreshed the key there, and then nobody wins.
+ * One winner across a change of head. An add may win if it found the key in no live generation and then completed it in
+ * the head. While the head stays, the kernel lets only one add do that. Across a change there can be two: a slow add
+ * that completes the key in the old head, and a later one that looked there too early and completes it in the new head.
+ * Sending the slow add to compete in the new head does not settle it. A third add may have seen its bits and merely
+ * renewed the key there, and then nobody would win.
  *
- * So an add announces its key before it writes, and whoever retires the head lists the announced keys,
- * each with one prize. An entitled add of a listed key wins only if it takes the prize. An add that still finds its
- * head in office after writing needs none: every later add sees its bits.
+ * So an add announces its key before it writes, and whoever retires the head lists the announced keys as contested.
+ * Of the adds that complete a contested key, only the first to claim it wins. An add that finds its head not yet retired
+ * after writing has nothing to fear from later heads, since every later add sees its bits.
  */
 
-/** Fixed generations, consulted together and written at the head. A chain that never forgets passes 0 as the time. */
+/**
+ * Adds and lookups over fixed generations, which are consulted together and written at the head. A chain that never
+ * forgets passes 0 as the clock reading.
+ */
 public final class Chain {
     // What an attempt to add comes to.
     private static final int LOST = 0;
     private static final int WON = 1;
-    private static final int HEAD_CHANGED = 2;
+    private static final int TRY_AGAIN = 2;
 
-    private final long lifetime;
+    private final Rotator rotator;
+    private final Storage storage;
+    private final ClockLag lag;
+    private final InFlight announced;
     private final long slice;
     private final boolean forgets;
-    private final long ceiling;
-    private final StorePool pool;
-    private final InFlight announced = new InFlight();
+    private final boolean renews;
 
-    /** Replaced whole under this object's lock, and null once closed. */
-    private volatile @Nullable Lineup lineup;
-
-    private volatile boolean refusedGrowth;
-
-    private Chain(Schedule schedule, long ceiling, List<Generation> generations) {
-        this.ceiling = ceiling;
-        lifetime = schedule.lifetimeMillis();
-        lineup = new Lineup(generations, lifetime);
-        slice = schedule.sliceMillis();
-        forgets = lifetime != Schedule.FOREVER;
-        long held = generations.stream()
-                .mapToLong(each -> each.plan().sizeInBytes())
-                .sum();
-        pool = new StorePool(schedule, ceiling, held);
+    public Chain(Rotator rotator) {
+        this.rotator = rotator;
+        storage = rotator.storage;
+        lag = rotator.lag;
+        announced = rotator.announced;
+        slice = rotator.schedule.sliceMillis();
+        forgets = rotator.schedule.forgets();
+        renews = rotator.schedule.renews();
     }
 
-    public static Chain allocate(Schedule schedule, long ceiling) {
-        if (ceiling < schedule.minimumBytes()) {
-            throw new IllegalArgumentException("maxBytes is " + ceiling + ", but the planned load needs "
-                    + schedule.minimumBytes() + " (" + Machine.describe(schedule.minimumBytes()) + ")");
-        }
-        GenerationPlan plan = schedule.first();
-        // Zeroed so that its pages are committed, and count when the next filter asks what the machine has left.
-        Memory bits = Memory.allocateZeroed(plan.sizeInBytes());
-        Machine.require(schedule.minimumBytes() - plan.sizeInBytes());
-        // A window's time starts with its first add, so that a clock may be set after the filter is made.
-        long time = schedule.lifetimeMillis() == Schedule.FOREVER ? 0 : Generation.NEVER;
-        return new Chain(schedule, ceiling, List.of(Generation.restore(plan, bits, time, time)));
-    }
-
-    /** Takes over generations from a file, newest first. */
-    public static Chain restore(Schedule schedule, long ceiling, List<Generation> generations) {
-        generations.get(0).recount();
-        return new Chain(schedule, ceiling, generations);
-    }
-
-    /** Wait-free in a chain that never forgets. A window's lookup starts again if the head changed under it. */
+    /** Wait-free in a chain that never forgets. A window's lookup starts again if the generations changed under it. */
     public boolean contains(long hash, long clock) {
+        View view = rotator.view();
+        boolean found = view.contains(hash, clock);
+        return isSound(view) ? found : containsAfterChange(hash, clock);
+    }
+
+    /** The loop is kept apart, since it would stop the compiler from merging the usual case into its caller. */
+    private boolean containsAfterChange(long hash, long clock) {
         while (true) {
-            Lineup chain = open();
-            int found = chain.anyContains(hash, chain.timeAt(clock));
-            if (isStill(chain)) {
-                return found != 0;
+            View view = rotator.view();
+            boolean found = view.contains(hash, clock);
+            if (isSound(view)) {
+                return found;
             }
         }
     }
 
     /** Answers one stage into {@code found}, from index {@code at}, and counts the trues. */
     public int containsAll(long[] hashes, int from, int count, boolean[] found, int at, Stage stage, long clock) {
-        Lineup chain;
-        long[] missing;
-        do {
-            chain = open();
-            missing = chain.missingAll(0, hashes, from, count, chain.timeAt(clock), stage);
-        } while (!isStill(chain));
-        return Stage.math().report(missing, count, found, at);
+        while (true) {
+            View view = rotator.view();
+            int trues = view.containsAll(hashes, from, count, found, at, stage, clock);
+            if (isSound(view)) {
+                return trues;
+            }
+        }
     }
 
-    /** Lock-free, except that it may wait while another thread opens a generation or clears a block of a new one. */
+    /** False if an array may have been cleared or given back under the reads made since the view was taken. */
+    private boolean isSound(View view) {
+        // Keeps those reads from drifting past this check.
+        VarHandle.acquireFence();
+        return rotator.view() == view || !forgets;
+    }
+
+    /** Lock-free, except that it waits for a change of head. */
     public boolean add(long hash, long clock) {
-        int outcome;
-        do {
-            Lineup chain = open();
-            // Asking the head as well changes no outcome, and its cache miss then overlaps the others'.
-            outcome = tryAdd(chain, hash, chain.anyContains(hash, chain.timeAt(clock)) != 0, clock);
-        } while (outcome == HEAD_CHANGED);
-        return outcome == WON;
+        int outcome = tryAdd(hash, clock, renews);
+        return (outcome == TRY_AGAIN ? addAfterChange(hash, clock, renews) : outcome) == WON;
+    }
+
+    /** Makes a key last a window from this time, whether or not the chain renews repeats. */
+    public void renew(long hash, long clock) {
+        addAfterChange(hash, clock, true);
+    }
+
+    private int addAfterChange(long hash, long clock, boolean writesRepeats) {
+        while (true) {
+            int outcome = tryAdd(hash, clock, writesRepeats);
+            if (outcome != TRY_AGAIN) {
+                return outcome;
+            }
+        }
     }
 
     /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
     public int addAll(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage, long clock) {
-        Lineup chain = open();
-        long[] missingBefore = chain.missingAll(1, hashes, from, count, chain.timeAt(clock), stage);
-        chain.head.kernel.prefetch(hashes, from, count, stage);
+        View view = rotator.view();
+        view.groupAt(clock).prefetch(hashes, from, count, stage);
+        if (view.head.kernel.layout().linesPerKey() > 1) {
+            view.head.kernel.prefetch(hashes, from, count, stage);
+        }
         int trues = 0;
         for (int i = 0; i < count; i++) {
-            long hash = hashes[from + i];
-            int outcome = lineup == chain ? tryAdd(chain, hash, missingBefore[i] == 0, clock) : HEAD_CHANGED;
-            boolean won = outcome == HEAD_CHANGED ? add(hash, clock) : outcome == WON;
+            boolean won = add(hashes[from + i], clock);
             isNew[at + i] = won;
             trues += won ? 1 : 0;
         }
         return trues;
     }
 
-    /** Adds to this chain's head, given whether the key was found in a look that covered the older generations. */
-    private int tryAdd(Lineup chain, long hash, boolean seenBefore, long clock) {
-        if (!forgets && seenBefore) {
+    private int tryAdd(long hash, long clock, boolean writesRepeats) {
+        View view = rotator.view();
+        Generation head = view.head;
+        boolean seen = view.contains(hash, clock);
+        boolean writes = writesRepeats || !seen;
+        boolean timeMoved = clock != head.lastAdd() || lag.isActive();
+        if (timeMoved && !followClock(head, clock, writes)) {
+            return TRY_AGAIN;
+        }
+        if (!writes) {
             return LOST;
         }
-        Generation head = chain.head;
-        long now = chain.timeAt(clock);
-        if (head.retired || now - head.openedAt() >= slice || head.isFull() && !head.contains(hash)) {
-            advance(chain, clock);
-            return HEAD_CHANGED;
+        if (head.isFull() && !head.kernel.contains(hash)) {
+            rotator.rotate(head, clock);
+            return TRY_AGAIN;
         }
-        head.stamp(now);
-        int ticket = announced.enter(Stragglers.tokenOf(hash));
+        return write(head, hash, clock, timeMoved, seen);
+    }
+
+    /** Returns false if the clock reading called for a new head, with which the add must start again. */
+    private boolean followClock(Generation head, long clock, boolean writes) {
+        if (lag.isLate(clock, head) && lag.hasOutlastedWindow(clock)) {
+            rotator.rewind(head, clock);
+            return false;
+        }
+        if (writes && lag.headAge(clock, head) >= slice) {
+            rotator.rotate(head, clock);
+            return false;
+        }
+        lag.note(clock, head);
+        return true;
+    }
+
+    private int write(Generation head, long hash, long clock, boolean timeMoved, boolean seen) {
+        int ticket = announced.enter(ContestedKeys.tokenOf(hash));
         boolean won;
-        boolean straggled;
+        boolean overtaken;
         try {
             if (head.retired) {
-                return HEAD_CHANGED;
+                rotator.awaitChange();
+                return TRY_AGAIN;
             }
-            boolean entitled = head.add(hash) & !seenBefore;
-            straggled = wasRetired(head);
-            won = entitled && (straggled ? leftBehindBy(head) : head.inherited).claim(hash);
+            boolean completed = writeAnnounced(head, hash, clock, timeMoved);
+            overtaken = wasRetired(head);
+            won = completed & !seen
+                    && (overtaken ? rotator.contestedAtRetirement(head) : head.contestedAtOpening).claim(hash);
         } finally {
             announced.leave(ticket);
         }
-        if (straggled && forgets) {
-            copyToHead(hash, now);
+        if (overtaken && forgets) {
+            copyToHead(hash, clock);
         }
         return won ? WON : LOST;
     }
 
-    /** A retired generation may be dropped on the strength of an older stamp, so a straggler's key must move on. */
-    private void copyToHead(long hash, long now) {
+    /** Returns whether this call completed the key. */
+    private boolean writeAnnounced(Generation head, long hash, long clock, boolean timeMoved) {
+        storage.requireWritable();
+        if (timeMoved) {
+            stamp(head, clock);
+        }
+        boolean completed = head.kernel.add(hash);
+        storage.requireWritable();
+        if (head.count(hash, completed)) {
+            rotator.requestSpare(head, lag.undisputed(clock));
+        }
+        return completed;
+    }
+
+    private void stamp(Generation head, long clock) {
+        if (clock > head.lastAdd()) {
+            // The file first: an add that finds the head already stamped relies on that.
+            storage.recordAdd(clock);
+            head.stamp(clock);
+        } else if (lag.isLate(clock, head)) {
+            head.stampLate(clock);
+        }
+        if (clock >= head.prepareAt) {
+            head.prepareAt = Long.MAX_VALUE;
+            rotator.requestSpare(head, lag.lowerOfLastTwo());
+        }
+    }
+
+    /** A retired generation may be dropped on the strength of an older stamp, so a slow add's key must move on. */
+    private void copyToHead(long hash, long clock) {
         while (true) {
-            Lineup chain = open();
-            Generation head = chain.head;
-            head.stamp(now);
-            head.add(hash);
-            if (!wasRetired(head)) {
-                return;
-            }
-            advance(chain, now);
-        }
-    }
-
-    private synchronized void advance(Lineup chain, long clock) {
-        if (open() != chain) {
-            return;
-        }
-        Generation head = chain.head;
-        long now = chain.timeAt(clock);
-        List<Generation> kept = new ArrayList<>();
-        List<Store> expired = new ArrayList<>();
-        for (Generation generation : chain.generations) {
-            // Adds may still be stamping and writing the head, unless it is a window's placeholder.
-            boolean inUse = generation == head && head.youngest() != Generation.NEVER || generation.pins > 0;
-            if (inUse || generation.isLive(now, lifetime)) {
-                kept.add(generation);
-            } else {
-                expired.add(generation.store);
+            rotator.awaitChange();
+            Generation head = rotator.view().head;
+            int ticket = announced.enter(ContestedKeys.NO_KEY);
+            try {
+                if (!head.retired) {
+                    writeAnnounced(head, hash, clock, true);
+                    if (!wasRetired(head)) {
+                        return;
+                    }
+                }
+            } finally {
+                announced.leave(ticket);
             }
         }
-        Store store;
-        try {
-            store = pool.exchange(expired, kept.isEmpty() ? chain.generations : kept.toArray(Generation[]::new));
-        } catch (MemoryLimitException e) {
-            refusedGrowth = true;
-            throw e;
-        }
-        refusedGrowth = false;
-        head.retired = true;
-        head.leftBehind = head.inherited.followedBy(announced.snapshot());
-        kept.add(0, Generation.open(store, chain.timeAt(clock), head.leftBehind));
-        lineup = new Lineup(kept, lifetime);
-    }
-
-    private synchronized Stragglers leftBehindBy(Generation retired) {
-        return retired.leftBehind;
     }
 
     /** The fence keeps earlier reads of bits from drifting past the check that vouches for them. */
     private static boolean wasRetired(Generation head) {
         VarHandle.acquireFence();
         return head.retired;
-    }
-
-    /** False if a store may have been reused, and so cleared, under the reads made since {@code chain} was read. */
-    private boolean isStill(Lineup chain) {
-        VarHandle.acquireFence();
-        return !forgets || lineup == chain;
-    }
-
-    public Census census(long maxLines, long clock) {
-        Generation[] live = pin(clock);
-        try {
-            long now = Math.max(clock, live[0].youngest());
-            Census total = Census.EMPTY;
-            for (Generation generation : live) {
-                if (generation.isLive(now, lifetime)) {
-                    total = total.plus(generation.census(maxLines));
-                }
-            }
-            return total;
-        } finally {
-            unpin(live);
-        }
-    }
-
-    /** Hands the head and the live generations, newest first, to a reader, and reuses none of them meanwhile. */
-    public void read(long clock, Reader reader) throws IOException {
-        Generation[] live = pin(clock);
-        try {
-            reader.read(List.of(live));
-        } finally {
-            unpin(live);
-        }
-    }
-
-    private synchronized Generation[] pin(long clock) {
-        Lineup chain = open();
-        long now = chain.timeAt(clock);
-        List<Generation> live = new ArrayList<>();
-        for (Generation generation : chain.generations) {
-            if (generation == chain.head || generation.isLive(now, lifetime)) {
-                generation.pins++;
-                live.add(generation);
-            }
-        }
-        return live.toArray(Generation[]::new);
-    }
-
-    private synchronized void unpin(Generation[] live) {
-        for (Generation generation : live) {
-            generation.pins--;
-        }
-    }
-
-    public long heldBytes() {
-        return pool.heldBytes();
-    }
-
-    public long ceiling() {
-        return ceiling;
-    }
-
-    /** Whether the latest attempt to open a generation found no memory. */
-    public boolean refusedGrowth() {
-        return refusedGrowth;
-    }
-
-    public boolean isClosed() {
-        return lineup == null;
-    }
-
-    private Lineup open() {
-        Lineup chain = lineup;
-        if (chain == null) {
-            throw new IllegalStateException("the filter is closed");
-        }
-        return chain;
-    }
-
-    public synchronized void close() {
-        Lineup chain = lineup;
-        lineup = null;
-        if (chain != null) {
-            for (Generation generation : chain.generations) {
-                generation.store.abandon();
-            }
-            pool.abandon();
-        }
-    }
-
-    /** Reads pinned generations. */
-    public interface Reader {
-        void read(List<Generation> newestFirst) throws IOException;
     }
 }

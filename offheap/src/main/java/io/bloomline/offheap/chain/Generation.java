@@ -1,193 +1,171 @@
 package io.bloomline.offheap.chain;
 
-import io.bloomline.batch.Stage;
 import io.bloomline.hash.Mixer;
 import io.bloomline.layout.Census;
 import io.bloomline.layout.MaskKernel;
 import io.bloomline.offheap.memory.Memory;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
-/** One fixed filter in a chain, from its opening until its store is given to another. */
+/** One fixed filter in a chain. The newest is the head, which takes the adds until it is retired. */
 public final class Generation {
     /** The time of a window that has had no add. It lies before any clock reading, and differences do not overflow. */
     public static final long NEVER = -(1L << 62);
 
-    private static final AtomicLongFieldUpdater<Generation> YOUNGEST =
-            AtomicLongFieldUpdater.newUpdater(Generation.class, "youngest");
+    private static final AtomicLongFieldUpdater<Generation> LAST_ADD =
+            AtomicLongFieldUpdater.newUpdater(Generation.class, "lastAdd");
+    private static final AtomicLongFieldUpdater<Generation> LAST_LATE_ADD =
+            AtomicLongFieldUpdater.newUpdater(Generation.class, "lastLateAdd");
 
-    // The two counters sit a cache line away from anything that lookups read.
-    private static final int COUNTED_KEYS = 8;
-    private static final int UNCLEARED_BLOCKS = 9;
-    private final AtomicLongArray counters = new AtomicLongArray(18);
+    /** The count sits in the middle of its array, a cache line away from anything that lookups read. */
+    private static final int COUNT_INDEX = 8;
 
-    final Store store;
-    final MaskKernel kernel;
-    private final long epoch;
-    private final long openedAt;
+    private static final int STEPS_TO_BELIEVE = 3;
+
+    private final AtomicLongArray count = new AtomicLongArray(2 * COUNT_INDEX + 1);
+    private final GenerationPlan plan;
+    private final Memory bits;
     private final long sampleMask;
     private final long sampleWeight;
+    final MaskKernel kernel;
 
-    private volatile long youngest;
-    private volatile boolean allCleared;
+    private volatile long openedAt;
+    private volatile long lastAdd;
+    private volatile long lastLateAdd = NEVER;
+    private volatile int steps;
+    private volatile boolean halfFull;
     private volatile boolean full;
 
-    /** Set before the stragglers are listed, and read by each add after its write. */
+    /** If the clock jumped to this generation's opening time, the time of the add before. Otherwise {@link #NEVER}. */
+    long timeBeforeJump = NEVER;
+
+    /** The first add at or after this clock reading asks for the next generation to be prepared. */
+    volatile long prepareAt = Long.MAX_VALUE;
+
+    /** Set before the adds in flight are listed, and read by each add before and after its write. */
     volatile boolean retired;
 
-    /** The adds that were in flight when this generation's predecessor was retired. */
-    final Stragglers inherited;
+    /** The keys whose adds were in flight when this generation became the head. */
+    ContestedKeys contestedAtOpening = ContestedKeys.NONE;
 
-    /** The adds that were in flight when this generation was retired. Guarded by the chain's lock. */
-    Stragglers leftBehind = Stragglers.NONE;
+    /** The keys whose adds were in flight when it was retired. Null until they have been listed. */
+    volatile @Nullable ContestedKeys contestedAtRetirement;
 
-    /** Saves that are reading the bits. Guarded by the chain's lock. */
-    int pins;
-
-    private Generation(Store store, long epoch, long openedAt, long youngest, Stragglers inherited) {
-        this.store = store;
-        this.kernel = store.kernel;
-        this.epoch = epoch;
+    /** Takes over bits as they are: zeros, or what a file held. */
+    public Generation(GenerationPlan plan, Memory bits, long openedAt, long lastAdd) {
+        this.plan = plan;
+        this.bits = bits;
         this.openedAt = openedAt;
-        this.youngest = youngest;
-        this.inherited = inherited;
-        sampleWeight = 1L << GenerationPlan.sampleShift(store.plan.capacity());
+        this.lastAdd = lastAdd;
+        kernel = plan.layout().kernel(bits);
+        sampleWeight = 1L << GenerationPlan.sampleShift(plan.capacity());
         sampleMask = Long.reverse(sampleWeight - 1);
     }
 
-    /** Opens an empty generation in a store, whatever the store holds. */
-    static Generation open(Store store, long now, Stragglers inherited) {
-        Generation generation = new Generation(store, store.nextEpoch(), now, now, inherited);
-        generation.counters.set(UNCLEARED_BLOCKS, store.blocks());
-        return generation;
+    /** A chain's first head. A window's time starts with its first add, so that its clock may be set later. */
+    public static Generation empty(Schedule schedule, GenerationPlan plan, Memory zeros) {
+        long time = schedule.forgets() ? NEVER : 0;
+        return new Generation(plan, zeros, time, time);
     }
 
-    /** Takes over bits as they are: zeros, or what a file held. */
-    public static Generation restore(GenerationPlan plan, Memory bits, long openedAt, long youngest) {
-        Generation generation = new Generation(new Store(plan, bits), 0, openedAt, youngest, Stragglers.NONE);
-        generation.allCleared = true;
-        return generation;
+    /** The same bits and count in a generation that has not been retired. */
+    Generation overSameBits() {
+        Generation copy = new Generation(plan, bits, openedAt, lastAdd);
+        copy.addToCount(countedKeys());
+        return copy;
     }
 
     /** Counts a restored head's keys from its bits, which also covers adds that ran during the save. */
-    void recount() {
-        tally(Math.round(census(Census.ALL_LINES).keys()));
+    public void recount() {
+        addToCount(Math.round(kernel.census(Census.ALL_LINES).keys()));
+    }
+
+    /** Scans at most so many lines. */
+    public Census census(long maxLines) {
+        return kernel.census(maxLines);
     }
 
     public GenerationPlan plan() {
-        return store.plan;
+        return plan;
+    }
+
+    public Memory bits() {
+        return bits;
     }
 
     public long openedAt() {
         return openedAt;
     }
 
-    /** The time of the latest add. */
-    public long youngest() {
-        return youngest;
+    /** The latest clock reading of any add that this generation took. */
+    public long lastAdd() {
+        return lastAdd;
     }
 
-    boolean isLive(long now, long lifetime) {
-        return now - youngest <= lifetime;
+    /** As {@link #lastAdd}, among the adds whose clock was behind. See {@link ClockLag}. */
+    long lastLateAdd() {
+        return lastLateAdd;
     }
 
-    void stamp(long now) {
+    /** Only for a generation that takes no adds: one that is not yet the head, or is retired. */
+    public void setTimes(long newOpenedAt, long newLastAdd) {
+        openedAt = newOpenedAt;
+        lastAdd = newLastAdd;
+    }
+
+    /** Moves {@link #lastAdd} forward to this time. */
+    public void stamp(long time) {
+        if (time > lastAdd) {
+            steps = Math.min(steps + 1, STEPS_TO_BELIEVE);
+            raise(LAST_ADD, time);
+        }
+    }
+
+    /** Whether its time has moved on often enough to be more than a few wrong readings. */
+    boolean hasRunningTime() {
+        return steps == STEPS_TO_BELIEVE;
+    }
+
+    void stampLate(long time) {
+        raise(LAST_LATE_ADD, time);
+    }
+
+    private void raise(AtomicLongFieldUpdater<Generation> field, long time) {
         long seen;
-        while ((seen = youngest) < now && !YOUNGEST.compareAndSet(this, seen, now)) {
+        while ((seen = field.get(this)) < time && !field.compareAndSet(this, seen, time)) {
             Thread.onSpinWait();
         }
+    }
+
+    boolean isHalfFull() {
+        return halfFull;
     }
 
     boolean isFull() {
         return full;
     }
 
-    boolean isAllCleared() {
-        return allCleared;
-    }
-
     long countedKeys() {
-        return counters.get(COUNTED_KEYS);
+        return count.get(COUNT_INDEX);
     }
 
-    boolean contains(long hash) {
-        return (allCleared || hasBlocksOf(hash, false)) && kernel.contains(hash);
-    }
-
-    /** Looks up one stage. A word in {@code missing} is -1 until its key is found, then 0. */
-    void zeroWherePresent(long[] missing, long[] hashes, int from, int count, Stage stage) {
-        if (allCleared) {
-            long[] here = kernel.missingAll(hashes, from, count, stage);
-            for (int i = 0; i < count; i++) {
-                missing[i] &= (here[i] | -here[i]) >> 63;
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                missing[i] &= contains(hashes[from + i]) ? 0 : -1;
-            }
+    /** Counts a key if its add completed it here. Returns true once, when the generation is found half full. */
+    boolean count(long hash, boolean completed) {
+        // The multiply keeps the sample from favouring any line. Testing it first spares a branch on the add's result.
+        boolean sampled = (hash * Mixer.GOLDEN & sampleMask) == 0;
+        if (!sampled || !completed || addToCount(sampleWeight) < Math.max(2, plan.capacity() / 2) || halfFull) {
+            return false;
         }
-    }
-
-    boolean add(long hash) {
-        if (!allCleared) {
-            hasBlocksOf(hash, true);
-        }
-        boolean completed = kernel.add(hash);
-        // The multiply keeps the sample from favouring any line.
-        if ((hash * Mixer.GOLDEN & sampleMask) == 0 && completed) {
-            tally(sampleWeight);
-        }
-        return completed;
-    }
-
-    private void tally(long keys) {
-        if (counters.addAndGet(COUNTED_KEYS, keys) >= store.plan.capacity()) {
-            full = true;
-        }
-    }
-
-    private boolean hasBlocksOf(long firstHash, boolean clearThem) {
-        long hash = firstHash;
-        for (int slice = 0; slice < store.plan.layout().slices(); slice++, hash = Mixer.next(hash)) {
-            long block = kernel.layout().lineOffset(slice, hash) >>> Store.BLOCK_SHIFT;
-            if (!store.isCleared(block, epoch)) {
-                if (!clearThem) {
-                    return false;
-                }
-                clear(block);
-            }
-        }
+        halfFull = true;
         return true;
     }
 
-    private void clear(long block) {
-        if (store.clear(block, epoch) && counters.decrementAndGet(UNCLEARED_BLOCKS) == 0) {
-            allCleared = true;
+    private long addToCount(long keys) {
+        long total = count.addAndGet(COUNT_INDEX, keys);
+        if (total >= plan.capacity()) {
+            full = true;
         }
-    }
-
-    /** Clears what a scan of so many lines will read. */
-    private void clearFor(long maxLines) {
-        long sampled = Math.min(
-                        plan().layout().linesPerSlice(),
-                        maxLines / plan().layout().slices())
-                * 64;
-        for (int slice = 0; !allCleared && slice < store.plan.layout().slices(); slice++) {
-            long start = slice * plan().layout().linesPerSlice() * 64;
-            for (long block = start >>> Store.BLOCK_SHIFT; block << Store.BLOCK_SHIFT < start + sampled; block++) {
-                clear(block);
-            }
-        }
-    }
-
-    Census census(long maxLines) {
-        clearFor(maxLines);
-        return kernel.census(maxLines);
-    }
-
-    /** The bit array, fit to be read whole. */
-    public Memory clearedBits() {
-        clearFor(Census.ALL_LINES);
-        return (Memory) kernel.region();
+        return total;
     }
 }

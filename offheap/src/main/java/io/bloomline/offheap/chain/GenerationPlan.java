@@ -26,7 +26,7 @@ public record GenerationPlan(long capacity, MaskLayout layout) {
         return Math.sqrt(((1L << sampleShift(capacity)) - 1.0) * capacity);
     }
 
-    long sizeInBytes() {
+    public long sizeInBytes() {
         return layout.sizeInBytes();
     }
 }

@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /** Reads one array. Most of a load is page faults, which one core takes slowly, so a large one is read in stripes. */
-record ArrayReader(SnapshotReader.Source source, Allocator allocator, int threads) {
+public record ArrayReader(SnapshotReader.Source source, Allocator allocator, int threads) {
     /** A stripe of less would hardly repay its thread. */
     static final long MIN_STRIPE_BYTES = 4 << 20;
 
     /** Gives the new memory to its owner before filling it, and returns the CRC32C of what it read. */
-    int read(long position, long length, Consumer<Memory> owner) throws IOException {
+    public int read(long position, long length, Consumer<Memory> owner) throws IOException {
         // Not even address space is taken on a header's word alone.
         byte[] first = new byte[Memory.chunkLength(0, length)];
         source.read(position, first, first.length);

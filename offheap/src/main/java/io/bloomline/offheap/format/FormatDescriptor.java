@@ -38,12 +38,16 @@ public final class FormatDescriptor {
     private static final int OPENED_AT = 24;
     private static final int LAST_ADD_AT = 32;
 
-    // A value's code is its place in the list, from 1. Never reorder these.
-    private static final List<FilterKind> KINDS = List.of(
-            FilterKind.PLAIN, FilterKind.COUNTING, FilterKind.GROWING, FilterKind.WINDOWED, FilterKind.COUNTING);
-
-    /** A counting filter with records has a kind of its own, so that a reader which lacks them says so. */
-    private static final int HIGH_COUNTS_KIND = 5;
+    // A kind's code is its place in the list, from 1. Never reorder these.
+    private static final List<KindCode> KINDS = List.of(
+            new KindCode(FilterKind.PLAIN, false, false, false),
+            new KindCode(FilterKind.COUNTING, false, false, false),
+            new KindCode(FilterKind.GROWING, false, false, false),
+            new KindCode(FilterKind.WINDOWED, false, true, false),
+            new KindCode(FilterKind.COUNTING, true, false, false),
+            new KindCode(FilterKind.WINDOWED, false, false, false),
+            new KindCode(FilterKind.WINDOWED, false, true, true),
+            new KindCode(FilterKind.WINDOWED, false, false, true));
 
     private FormatDescriptor() {}
 
@@ -52,7 +56,7 @@ public final class FormatDescriptor {
         ByteBuffer out = wrap(new byte[HEADER_BYTES])
                 .put(0, MAGIC)
                 .putInt(VERSION_AT, VERSION)
-                .put(KIND_AT, (byte) (header.hasHighCounts() ? HIGH_COUNTS_KIND : KINDS.indexOf(header.kind()) + 1))
+                .put(KIND_AT, (byte) codeOf(header))
                 .put(SPEC_AT, spec.toBytes())
                 .putLong(BODY_BYTES_AT, header.bodyBytes())
                 .putLong(WINDOW_AT, header.windowMillis())
@@ -62,6 +66,14 @@ public final class FormatDescriptor {
             header.counters().encode(out, COUNTERS_AT);
         }
         return withChecksum(out);
+    }
+
+    private static int codeOf(Header header) {
+        int index = 0;
+        while (!KINDS.get(index).describes(header)) {
+            index++;
+        }
+        return index + 1;
     }
 
     /** Decodes the first {@link #HEADER_BYTES} of a file, or all of a shorter one. */
@@ -81,14 +93,17 @@ public final class FormatDescriptor {
         requireChecksum(in, "its header");
         try {
             FilterSpec spec = FilterSpec.fromBytes(Arrays.copyOfRange(bytes, SPEC_AT, BODY_BYTES_AT));
+            KindCode code = decode("kind", KINDS, in.get(KIND_AT));
             Header header = new Header(
-                    decode("kind", KINDS, in.get(KIND_AT)),
+                    code.kind(),
                     spec,
                     in.getLong(BODY_BYTES_AT),
                     getCounters(in),
                     in.getInt(GENERATIONS_AT),
                     in.getLong(CEILING_AT),
-                    in.getLong(WINDOW_AT));
+                    in.getLong(WINDOW_AT),
+                    code.renews(),
+                    code.mapped());
             requireCanonical(bytes, encode(header));
             return header;
         } catch (IllegalArgumentException e) {
@@ -154,5 +169,15 @@ public final class FormatDescriptor {
 
     private static ByteBuffer wrap(byte[] bytes) {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Each form of a kind has a code of its own, so that a reader which lacks that form says so. */
+    private record KindCode(FilterKind kind, boolean highCounts, boolean renews, boolean mapped) {
+        boolean describes(Header header) {
+            return kind == header.kind()
+                    && highCounts == header.hasHighCounts()
+                    && renews == header.renews()
+                    && mapped == header.mapped();
+        }
     }
 }

@@ -8,7 +8,12 @@ import io.bloomline.support.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a file says about itself. The last four fields are null or zero for kinds that lack them. */
+/**
+ * What a file says about itself. The fields from {@code counters} on are null, zero or false for kinds that lack them.
+ *
+ * @param renews whether a window's repeats renew their keys
+ * @param mapped whether a window is in the form of {@link WindowTable}, and not a snapshot
+ */
 public record Header(
         FilterKind kind,
         FilterSpec spec,
@@ -16,7 +21,9 @@ public record Header(
         @Nullable CounterLayout counters,
         int generations,
         long ceiling,
-        long windowMillis) {
+        long windowMillis,
+        boolean renews,
+        boolean mapped) {
     public static final long MIN_WINDOW_MILLIS = 4;
     public static final long MAX_WINDOW_MILLIS = 1000L * 366 * 24 * 3600 * 1000;
 
@@ -35,8 +42,10 @@ public record Header(
         }
         boolean windowed = kind == FilterKind.WINDOWED;
         if (windowed || kind == FilterKind.GROWING) {
-            Limits.requireRange("the body's length", bodyBytes, 1, MAX_BODY_BYTES);
-            Limits.requireRange("the number of generations", generations, 1, MAX_GENERATIONS);
+            long leastBodyBytes = mapped ? WindowTable.BODY_BYTES : 1;
+            Limits.requireRange(
+                    "the body's length", bodyBytes, leastBodyBytes, mapped ? leastBodyBytes : MAX_BODY_BYTES);
+            Limits.requireRange("the number of generations", generations, mapped ? 0 : 1, mapped ? 0 : MAX_GENERATIONS);
             Limits.requireRange("the memory ceiling", ceiling, 1, Long.MAX_VALUE);
         } else if ((counters != null
                         ? !CountingBody.allowsLength(counters, bodyBytes)
@@ -50,22 +59,28 @@ public record Header(
     }
 
     public static Header ofPlain(FilterSpec spec) {
-        return new Header(FilterKind.PLAIN, spec, spec.sizeInBytes(), null, 0, 0, 0);
+        return new Header(FilterKind.PLAIN, spec, spec.sizeInBytes(), null, 0, 0, 0, false, false);
     }
 
     public static Header ofCounting(FilterSpec spec, CounterLayout counters, int records) {
         long bodyBytes = counters.sizeInBytes() + (long) records * CountingBody.RECORD_BYTES;
-        return new Header(FilterKind.COUNTING, spec, bodyBytes, counters, 0, 0, 0);
+        return new Header(FilterKind.COUNTING, spec, bodyBytes, counters, 0, 0, 0, false, false);
     }
 
     /** The header of a growing filter, whose window is 0, or of a windowed one. */
-    public static Header ofChain(FilterSpec spec, long ceiling, long windowMillis, List<GenerationRecord> generations) {
+    public static Header ofChain(
+            FilterSpec spec, long ceiling, long windowMillis, boolean renews, List<GenerationRecord> generations) {
         long bodyBytes = generations.stream()
                 .mapToLong(each ->
                         FormatDescriptor.GENERATION_BYTES + each.layout().sizeInBytes())
                 .sum();
         FilterKind kind = windowMillis == 0 ? FilterKind.GROWING : FilterKind.WINDOWED;
-        return new Header(kind, spec, bodyBytes, null, generations.size(), ceiling, windowMillis);
+        return new Header(kind, spec, bodyBytes, null, generations.size(), ceiling, windowMillis, renews, false);
+    }
+
+    public static Header ofMappedWindow(FilterSpec spec, long ceiling, long windowMillis, boolean renews) {
+        return new Header(
+                FilterKind.WINDOWED, spec, WindowTable.BODY_BYTES, null, 0, ceiling, windowMillis, renews, true);
     }
 
     /** Whether this is a counting filter with records after its array. */
@@ -84,11 +99,11 @@ public record Header(
 
     /** Whether a file with this header may have this length. */
     public boolean allowsLength(long length) {
-        return length == fileBytes();
+        return mapped ? length >= fileBytes() : length == fileBytes();
     }
 
     /** Whether the seal is lifted, and this kind of filter can have a writer to lift it. */
     public boolean acceptsUnsealed(long seal) {
-        return kind == FilterKind.PLAIN && Seals.isLifted(seal);
+        return (kind == FilterKind.PLAIN || mapped) && Seals.isLifted(seal);
     }
 }

@@ -33,6 +33,10 @@ public final class SnapshotReader implements AutoCloseable {
     /** Reads and verifies one filter, of the given kind or of any, and leaves the stream open just past it. */
     public static Snapshot read(InputStream in, @Nullable FilterKind kind, Allocator allocator) throws IOException {
         Header header = decodeHeader(in.readNBytes(FormatDescriptor.HEADER_BYTES), kind);
+        if (header.mapped()) {
+            throw new MalformedException(
+                    "it is a mapped window, which can be read only by its path: load it, or save it first");
+        }
         Source source = (position, target, length) -> {
             if (in.readNBytes(target, 0, length) < length) {
                 throw cutShort(header);

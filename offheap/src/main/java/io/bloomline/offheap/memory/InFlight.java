@@ -1,8 +1,9 @@
 package io.bloomline.offheap.memory;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.LongStream;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * The writes that are under way. A writer enters and then reads a flag; whoever raises the flag then takes a snapshot.
@@ -12,6 +13,8 @@ import java.util.stream.LongStream;
  */
 public final class InFlight {
     private static final long FREE = 0;
+    private static final long[] NO_TOKENS = {};
+    private static final long DRAIN_PAUSE_NANOS = 50_000;
 
     /** One slot to a cache line. */
     private static final int STRIDE = 8;
@@ -49,16 +52,24 @@ public final class InFlight {
 
     /** The tokens of all writers that were in flight throughout this call, and perhaps of others. */
     public long[] snapshot() {
-        LongStream.Builder tokens = LongStream.builder();
+        long[] tokens = NO_TOKENS;
         for (InFlight block = this; block != null; block = block.overflow.get()) {
             for (int ticket = 0; ticket < SLOTS; ticket++) {
                 long token = block.slots.get((ticket + 1) * STRIDE);
                 if (token != FREE) {
-                    tokens.add(token);
+                    tokens = Arrays.copyOf(tokens, tokens.length + 1);
+                    tokens[tokens.length - 1] = token;
                 }
             }
         }
-        return tokens.build().toArray();
+        return tokens;
+    }
+
+    /** Waits until no writer is in flight. Raise the flag first. */
+    public void awaitEmpty() {
+        while (snapshot().length > 0) {
+            LockSupport.parkNanos(DRAIN_PAUSE_NANOS);
+        }
     }
 
     private InFlight overflow() {

@@ -195,6 +195,16 @@ public final class FilterFile implements Closeable {
         }
     }
 
+    /** Gives back the disk blocks from this position on, and keeps the length. What was there then reads as zeros. */
+    public void punchHoleFrom(long position) throws IOException {
+        long length = length();
+        if (position < length) {
+            // Java has no call for this, but a file that is cut and then extended has a hole in between.
+            ignoringInterrupt(() -> channel.truncate(position));
+            write(length - 1, ByteBuffer.allocate(1));
+        }
+    }
+
     private byte[] headerBytes() throws IOException {
         byte[] bytes = new byte[(int) Math.min(FormatDescriptor.HEADER_BYTES, length())];
         read(0, bytes, bytes.length);

@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("try")
 public final class MappedFile {
     private static final long WRITE_TOKEN = 1;
-    private static final long DRAIN_PAUSE_NANOS = 50_000;
 
     /** Nobody keeps the turn for long while a file has a writer, unless frozen. The file is then left unsealed. */
     private static final long CLOSE_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -241,9 +239,7 @@ public final class MappedFile {
     /** Waits for the writes in flight, forces the file, and seals it if no other writer remains. Call once. */
     public void close() throws IOException {
         closing = true;
-        while (writes.snapshot().length > 0) {
-            LockSupport.parkNanos(DRAIN_PAUSE_NANOS);
-        }
+        writes.awaitEmpty();
         Watcher.remove(this);
         try (file;
                 Closeable locked = lock::release) {

@@ -1,10 +1,8 @@
 package io.bloomline.offheap.chain;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.bloomline.FilterSpec;
-import io.bloomline.offheap.MemoryLimitException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,8 +19,8 @@ class ScheduleTest {
     @ParameterizedTest
     @MethodSource("specs")
     void aWindowStaysWithinItsMemoryBound(FilterSpec spec) {
-        WindowSchedule schedule = new WindowSchedule(spec, 1000);
-        assertThat((double) schedule.minimumBytes()).isLessThanOrEqualTo(2.3 * spec.sizeInBytes());
+        WindowSchedule schedule = new WindowSchedule(spec, 1000, true);
+        assertThat((double) schedule.plannedBytes()).isLessThanOrEqualTo(2.3 * spec.sizeInBytes());
     }
 
     /** Averaged both over the keys added and over the logarithm of the growth. */
@@ -63,9 +61,21 @@ class ScheduleTest {
             rate += plan.layout().rateAt(plan.capacity());
         }
         assertThat(rate + spec.hash().collisionRate(keys)).isLessThanOrEqualTo(1e-9);
-        long full = keys;
-        assertThatExceptionOfType(MemoryLimitException.class)
-                .isThrownBy(() -> schedule.after(30, full, 0))
-                .withMessageContaining("at most " + full + " keys");
+        assertThat(schedule.after(generations, keys, 0)).isNull();
+    }
+
+    @Test
+    void aFastSpecGrowsAThousandfoldInFiveGenerationsAndKeepsItsRateForEver() {
+        GrowthSchedule schedule =
+                new GrowthSchedule(FilterSpec.ofLongs(10_000, 0.01).fast());
+        long keys = 0;
+        double rate = 0;
+        for (int generations = 0; keys < 5_000_000_000L; generations++) {
+            GenerationPlan plan = schedule.after(generations, keys, 0);
+            keys += plan.capacity();
+            rate += plan.layout().rateAt(plan.capacity());
+            assertThat(keys >= 10_000_000).isEqualTo(generations >= 4);
+        }
+        assertThat(rate).isLessThanOrEqualTo(0.01);
     }
 }

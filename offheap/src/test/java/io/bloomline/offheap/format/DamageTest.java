@@ -39,6 +39,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.statistics.Statistics;
+import org.agrona.concurrent.EpochClock;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever is done to a file, only the format error comes out. */
 class DamageTest {
+    private static final EpochClock CLOCK = () -> 1_700_000_000_000L;
+
     private final Path file = Files.createTempFile("damaged", ".bloom");
 
     DamageTest() throws IOException {}
@@ -195,7 +198,8 @@ class DamageTest {
             channel.write(ByteBuffer.wrap(bytes));
             channel.truncate(bytes.length);
         }
-        List<Callable<MembershipQuery>> readers = new ArrayList<>(List.of(streamOf(bytes), () -> Filters.load(file)));
+        List<Callable<MembershipQuery>> readers =
+                new ArrayList<>(List.of(streamOf(bytes), () -> Filters.load(file, CLOCK)));
         if (sample.kind == FilterKind.PLAIN) {
             readers.add(() -> BloomFilter.openReadOnly(file));
             readers.add(() -> BloomFilter.openReadWrite(file));
@@ -204,7 +208,7 @@ class DamageTest {
     }
 
     private static Callable<MembershipQuery> streamOf(byte[] bytes) {
-        return () -> Filters.readFrom(new ByteArrayInputStream(bytes));
+        return () -> Filters.readFrom(new ByteArrayInputStream(bytes), CLOCK);
     }
 
     private static byte[] withChecksums(byte[] bytes, Sample sample) {
@@ -256,7 +260,7 @@ class DamageTest {
         Sample(FilterKind kind, FilterSpec spec) {
             this.kind = kind;
             this.spec = spec;
-            try (MembershipFilter filter = fill(allocate(kind, spec, () -> 1_700_000_000_000L), 0, 20)) {
+            try (MembershipFilter filter = fill(allocate(kind, spec, CLOCK), 0, 20)) {
                 bytes = bytesOf(filter);
             } catch (IOException e) {
                 throw new AssertionError(e);

@@ -1,0 +1,417 @@
+package io.bloomline.offheap.chain;
+
+import static io.bloomline.offheap.chain.Generation.NEVER;
+
+import io.bloomline.FilterStats;
+import io.bloomline.offheap.memory.Allocator;
+import io.bloomline.offheap.memory.InFlight;
+import io.bloomline.support.Closed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * A background job makes the next generation, the spare, and the view that will follow. A rotation then only publishes
+ * that view. An add that needs a spare which is not there makes it by the same code.
+ *
+ * One wrong clock reading must not cost a key. So a generation is dropped only once it has expired by a trusted time:
+ * one that the readings of two adds have reached. After a jump the second must come half a slice, or half a generation's
+ * keys, later. Until then the old generations stay, and are live again if the clock comes back.
+ */
+
+/** Changes a chain's generations: opens, drops, rewinds, clears and closes them, all under this object's lock. */
+public final class Rotator {
+    final Schedule schedule;
+    final Storage storage;
+    final LongSupplier clock;
+    final ClockLag lag;
+    final InFlight announced = new InFlight();
+
+    private final Allocator allocator;
+    private final long ceiling;
+    private final ArrayPool pool;
+    private final Upkeep upkeep;
+
+    /** Null once closed. */
+    private volatile @Nullable View view;
+
+    private @Nullable Generation spare;
+
+    /** The view with the spare as its head. */
+    private @Nullable View nextView;
+
+    // Adds leave these for the background job.
+    private volatile long trustedTime = NEVER;
+    private volatile boolean spareWanted;
+    private volatile boolean headFillsFast;
+    private volatile boolean rotated;
+
+    /**
+     * Takes over generations, newest first.
+     *
+     * @param clock read in the background, and only while a burst's memory is still held
+     */
+    public Rotator(
+            Schedule schedule,
+            Storage storage,
+            Allocator allocator,
+            long ceiling,
+            LongSupplier clock,
+            List<Generation> generations) {
+        this.schedule = schedule;
+        this.storage = storage;
+        this.allocator = allocator;
+        this.ceiling = ceiling;
+        this.clock = clock;
+        upkeep = new Upkeep(this);
+        lag = new ClockLag(schedule);
+        pool = new ArrayPool(storage, schedule, ceiling, generations);
+        Generation head = generations.get(0);
+        head.prepareAt = head.openedAt() + schedule.sliceMillis() / 2;
+        synchronized (this) {
+            publishRewound(generations);
+        }
+    }
+
+    /** Throws if the chain is closed. */
+    View view() {
+        View current = view;
+        if (current == null) {
+            throw Closed.exception();
+        }
+        return current;
+    }
+
+    private void publish(List<Generation> generations) {
+        View next = new View(generations, schedule.windowMillis(), lag);
+        publish(next, next.head.lastAdd());
+    }
+
+    private void publish(View next, long usualTime) {
+        storage.recordGenerations(next.generations);
+        nextView = null;
+        view = next.settledAt(usualTime);
+        upkeep.startIfWorthwhile(next.head);
+    }
+
+    private void publishRewound(List<Generation> generations) {
+        storage.recordRewind(generations.toArray(Generation[]::new));
+        publish(generations);
+    }
+
+    /** Every change starts with this, since a file may have passed to another writer. */
+    private void requireWritable() {
+        view();
+        storage.requireWritable();
+    }
+
+    /** Returns once a change of head that has begun is complete. */
+    synchronized void awaitChange() {
+        view();
+    }
+
+    ContestedKeys contestedAtRetirement(Generation retired) {
+        if (retired.contestedAtRetirement == null) {
+            awaitChange();
+        }
+        return Objects.requireNonNull(retired.contestedAtRetirement);
+    }
+
+    /** Marks the head as retired, and then hands the keys in flight to its successor. Only that order misses none. */
+    private void retire(Generation head, Generation successor) {
+        head.retired = true;
+        ContestedKeys contested = head.contestedAtOpening.followedBy(announced.snapshot());
+        successor.contestedAtOpening = contested;
+        head.contestedAtRetirement = contested;
+    }
+
+    /** Replaces the head, unless another thread has. If this throws, no key is lost. */
+    synchronized void rotate(Generation head, long reading) {
+        requireWritable();
+        if (view().head != head) {
+            return;
+        }
+        if (head.lastAdd() == NEVER) {
+            start(reading);
+            return;
+        }
+        boolean late = lag.isLate(reading, head);
+        trust(Math.min(reading, lag.vouchedFor(head)));
+        if (!findSpare(reading, head.isFull())) {
+            if (!late || head.isFull()) {
+                throw allocator.refusal(Objects.requireNonNullElse(schedule.limitReached(view()), ceilingReached()));
+            }
+            // A late add that only wanted a fresh slice can make do with the old head.
+            lag.startSlice(reading);
+            return;
+        }
+        View next = followingView();
+        spare = null;
+        retire(head, next.head);
+        long previous = head.lastAdd();
+        long time = Math.max(reading, previous);
+        boolean jumped = time - previous > schedule.sliceMillis();
+        next.head.setTimes(time, time);
+        next.head.timeBeforeJump = jumped ? previous : NEVER;
+        next.head.prepareAt = time + (jumped || late ? schedule.sliceMillis() / 2 : 1);
+        if (late) {
+            lag.startSlice(reading);
+        }
+        publish(next, time);
+        noteRotation();
+    }
+
+    private void trust(long time) {
+        if (time > trustedTime) {
+            trustedTime = time;
+        }
+    }
+
+    private String ceilingReached() {
+        return "the filter is full, and its memory ceiling of " + FilterStats.describeSize(ceiling)
+                + " leaves no room for another generation";
+    }
+
+    private void noteRotation() {
+        spareWanted = false;
+        headFillsFast = false;
+        rotated = true;
+        upkeep.wake();
+    }
+
+    /** Gives an empty window's head its first time. */
+    private void start(long reading) {
+        List<Generation> generations = reopenHead();
+        generations.get(0).setTimes(reading, reading);
+        publish(generations);
+        noteRotation();
+    }
+
+    /** Retires the head in favour of a copy over the same bits, whose times the caller can change undisturbed. */
+    private List<Generation> reopenHead() {
+        List<Generation> generations = new ArrayList<>(List.of(view().generations));
+        Generation head = generations.get(0);
+        Generation copy = head.overSameBits();
+        generations.set(0, copy);
+        retire(head, copy);
+        // Read after the retirement, since an add that stamps the head any later moves on to the copy.
+        copy.setTimes(head.openedAt(), head.lastAdd());
+        copy.stampLate(head.lastLateAdd());
+        return generations;
+    }
+
+    /** As {@link #prepareSpare}, but it first drops what has expired if the spare at hand will not do. */
+    private boolean findSpare(long reading, boolean headFills) {
+        GenerationPlan wanted = schedule.next(view(), reading, headFills, 0);
+        if (spare != null && wanted != null && spare.plan().capacity() == wanted.capacity()) {
+            return true;
+        }
+        keepOnly(view().keptAt(trustedTime).size());
+        while (!prepareSpare(reading, headFills)) {
+            // At the ceiling there is no room to doubt the reading, so the oldest generation goes by it alone.
+            int count = view().generations.length;
+            if (view().keptAt(reading).size() == count) {
+                return false;
+            }
+            keepOnly(count - 1);
+        }
+        return true;
+    }
+
+    /** Makes the largest spare that the schedule allows and the ceiling has room for. Returns false if there is none. */
+    private boolean prepareSpare(long reading, boolean headFills) {
+        if (view().generations.length >= Storage.MAX_GENERATIONS) {
+            return false;
+        }
+        GenerationPlan plan;
+        for (int halvings = 0; (plan = schedule.next(view(), reading, headFills, halvings)) != null; halvings++) {
+            if (spare != null && spare.plan().capacity() == plan.capacity()) {
+                return true;
+            }
+            if (pool.hasRoomFor(
+                    plan.sizeInBytes(), spare == null ? 0 : spare.bits().size())) {
+                giveBackSpare();
+                spare = new Generation(plan, pool.take(plan.sizeInBytes()), NEVER, NEVER);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void giveBackSpare() {
+        if (spare != null) {
+            pool.giveBack(spare.bits());
+        }
+        spare = null;
+        nextView = null;
+    }
+
+    private View followingView() {
+        if (nextView == null) {
+            List<Generation> generations = new ArrayList<>(List.of(view().generations));
+            generations.add(0, Objects.requireNonNull(spare));
+            nextView = new View(generations, schedule.windowMillis(), lag);
+        }
+        return nextView;
+    }
+
+    /** Drops all but so many of the newest generations. */
+    private void keepOnly(int count) {
+        View old = view();
+        if (count < old.generations.length) {
+            // Published first, so that no lookup trusts what it reads from an array that is being cleared.
+            publish(old.newest(count));
+            for (int i = count; i < old.generations.length; i++) {
+                pool.giveBack(old.generations[i].bits());
+            }
+            pool.trim();
+        }
+    }
+
+    /** Called by an add, other than the one that opened the head. Wait-free, and makes no garbage. */
+    void requestSpare(Generation head, long reading) {
+        if (!head.retired) {
+            trust(Math.min(reading, head.openedAt()));
+            headFillsFast = head.isHalfFull() && lag.headAge(reading, head) < schedule.sliceMillis() / 4;
+            spareWanted = true;
+            upkeep.wake();
+        }
+    }
+
+    /** Does what adds have asked of the background job. */
+    void serveRequests() {
+        if (spareWanted || rotated) {
+            prepareAhead();
+        }
+    }
+
+    private synchronized void prepareAhead() {
+        boolean wanted = spareWanted;
+        spareWanted = false;
+        rotated = false;
+        requireWritable();
+        keepOnly(view().keptAt(trustedTime).size());
+        boolean due = wanted || spare == null && pool.hasPlannedRoom();
+        if (due) {
+            prepareSpare(view().head.lastAdd(), headFillsFast);
+        }
+        if (spare != null) {
+            followingView();
+        }
+    }
+
+    /** Does what adds would do by this time, so that a burst's memory goes back even if no add follows it. */
+    synchronized void ageUntil(long time) {
+        requireWritable();
+        Generation head = view().head;
+        if (time - head.lastAdd() >= schedule.sliceMillis() && head.lastAdd() != NEVER) {
+            rotate(head, time);
+        }
+        trust(Math.min(time, view().head.lastAdd()));
+        keepOnly(view().keptAt(trustedTime).size());
+        pool.trim();
+    }
+
+    /** Ends a lag by moving every stamp back to the late readings, unless another thread has changed the head. */
+    synchronized void rewind(Generation head, long reading) {
+        requireWritable();
+        if (view().head != head) {
+            return;
+        }
+        List<Generation> generations = reopenHead();
+        // Asked again after the retirement: an add that ends the lag any later moves on to the new head.
+        if (lag.hasOutlastedWindow(reading)) {
+            long sliceStart = reading - lag.headAge(reading, head);
+            for (Generation generation : generations) {
+                long lastAdd = Math.min(reading, lag.lateStampOf(generation));
+                generation.setTimes(Math.min(lastAdd, Math.min(sliceStart, generation.openedAt())), lastAdd);
+            }
+            trustedTime = generations.get(0).lastAdd();
+            lag.end();
+        }
+        publishRewound(generations);
+        noteRotation();
+    }
+
+    /** Forgets every key, and goes back to one generation of the first size if there is room for it. */
+    public synchronized void clear() {
+        requireWritable();
+        Generation head = view().head;
+        giveBackSpare();
+        keepOnly(1);
+        GenerationPlan first = schedule.first();
+        boolean inPlace = head.plan().capacity() == first.capacity() || !pool.hasRoomFor(first.sizeInBytes(), 0);
+        Generation empty = inPlace
+                ? Generation.empty(schedule, head.plan(), head.bits())
+                : Generation.empty(schedule, first, pool.take(first.sizeInBytes()));
+        retire(head, empty);
+        if (inPlace) {
+            head.bits().zero(0, head.bits().size());
+        }
+        trustedTime = NEVER;
+        lag.end();
+        publishRewound(List.of(empty));
+        if (!inPlace) {
+            pool.giveBack(head.bits());
+        }
+        pool.trim();
+    }
+
+    /** The generations that a save writes. Only a trusted time leaves one out, as only that drops one. */
+    public synchronized List<Generation> toSave(long reading) {
+        return view().keptAt(Math.min(reading, trustedTime));
+    }
+
+    /** As {@link #toSave}, and none of their arrays is reused until {@link #unpin}. */
+    public synchronized List<Generation> pinToSave(long reading) {
+        return pin(toSave(reading));
+    }
+
+    /** The generations that a lookup would consult, none of whose arrays is reused until {@link #unpin}. */
+    public synchronized List<Generation> pinLive(long reading) {
+        return pin(view().liveAt(reading));
+    }
+
+    private List<Generation> pin(List<Generation> generations) {
+        generations.forEach(generation -> pool.pin(generation.bits()));
+        return generations;
+    }
+
+    public synchronized void unpin(List<Generation> generations) {
+        generations.forEach(generation -> pool.unpin(generation.bits()));
+        pool.trim();
+    }
+
+    public long heldBytes() {
+        return pool.heldBytes();
+    }
+
+    public long ceiling() {
+        return ceiling;
+    }
+
+    public boolean isClosed() {
+        return view == null;
+    }
+
+    /** Refuses all further calls. Returns the generations, for the caller to release, or none if it was closed before. */
+    public synchronized List<Generation> close() {
+        View last = view;
+        if (last == null) {
+            return List.of();
+        }
+        view = null;
+        last.head.retired = true;
+        upkeep.stop();
+        giveBackSpare();
+        pool.close();
+        return List.of(last.generations);
+    }
+
+    /** After a close, returns once no add can write any more. */
+    public void awaitAdds() {
+        announced.awaitEmpty();
+    }
+}

@@ -1,0 +1,37 @@
+package io.bloomline.offheap.chain;
+
+import io.bloomline.offheap.memory.Memory;
+
+/**
+ * Where a chain's arrays live: in private memory, or in a file that must also be told what they mean. All calls but
+ * {@link #recordAdd} and {@link #requireWritable} are made under the chain's lock.
+ */
+public interface Storage {
+    /** Far above any real chain, whose generations double before there are many. */
+    int MAX_GENERATIONS = 127;
+
+    /** Returns zeros with every page in place. */
+    Memory allocate(long bytes);
+
+    /** Gives back an array that {@link #recordGenerations} no longer lists. */
+    default void free(Memory array) {
+        array.release();
+    }
+
+    /** Whether an unused array is as good as a new one. If not, it is freed. */
+    default boolean isWorthReusing(Memory array) {
+        return true;
+    }
+
+    /** Called before any add can write to a new head, and before a dropped array is cleared. Makes no garbage. */
+    default void recordGenerations(Generation[] newestFirst) {}
+
+    /** Called by an add that moves the head's time forward, before it writes its key. Lock-free. */
+    default void recordAdd(long time) {}
+
+    /** As {@link #recordGenerations}, when the head's time has gone back. */
+    default void recordRewind(Generation[] newestFirst) {}
+
+    /** Called by each add before and after its write. Throws if the write may not last. */
+    default void requireWritable() {}
+}

@@ -1,0 +1,81 @@
+package io.bloomline.offheap.chain;
+
+import io.bloomline.offheap.background.Background;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A chain's job on the shared background threads. It does not keep alive a chain that was dropped unclosed. */
+final class Upkeep implements Runnable {
+    /** Adds wake the job. Left alone, it only looks for memory that a burst has left behind. */
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    /** Clearing a smaller array takes an add no longer than waking a thread would, so small chains have no job. */
+    private static final long MIN_ARRAY_BYTES = 16 << 10;
+
+    /** A window that holds so many times its planned memory has had a burst, and not just a wrong clock. */
+    private static final int BURST_FACTOR = 2;
+
+    private final WeakReference<Rotator> rotator;
+    private volatile Background.@Nullable Job job;
+
+    // The job's own.
+    private long lastReading = Generation.NEVER;
+    private long lastReadAt;
+
+    Upkeep(Rotator rotator) {
+        this.rotator = new WeakReference<>(rotator);
+    }
+
+    /** Call under the chain's lock, for each new head. */
+    void startIfWorthwhile(Generation head) {
+        if (job == null && head.bits().size() >= MIN_ARRAY_BYTES) {
+            job = Background.UPKEEP.every(PAUSE, this);
+        }
+    }
+
+    /** Wait-free, and makes no garbage. */
+    void wake() {
+        Background.Job started = job;
+        if (started != null) {
+            started.wake();
+        }
+    }
+
+    void stop() {
+        Background.Job started = job;
+        if (started != null) {
+            started.cancel();
+        }
+    }
+
+    @Override
+    public void run() {
+        Rotator alive = rotator.get();
+        if (alive == null) {
+            stop();
+            return;
+        }
+        try {
+            alive.serveRequests();
+            if (alive.schedule.forgets()) {
+                watchForBurst(alive);
+            }
+        } catch (RuntimeException e) {
+            // The chain is closed, or memory is short. The add that needs the spare tries again, and gets the error.
+        }
+    }
+
+    /** From a burst until its memory is back, ages the window by the lower of two clock readings a pause apart. */
+    private void watchForBurst(Rotator window) {
+        boolean watching = lastReading != Generation.NEVER;
+        if (window.heldBytes() <= window.schedule.plannedBytes() * (watching ? 1 : BURST_FACTOR)) {
+            lastReading = Generation.NEVER;
+        } else if (!watching || System.nanoTime() - lastReadAt >= PAUSE.toNanos()) {
+            long earlier = lastReading;
+            lastReading = window.clock.getAsLong();
+            lastReadAt = System.nanoTime();
+            window.ageUntil(Math.min(earlier, lastReading));
+        }
+    }
+}
