@@ -1,7 +1,6 @@
 package io.bloomline.offheap.memory;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.bloomline.offheap.MemoryLimitException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -9,15 +8,12 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How much more memory this process can use before the machine, or a container around it, runs out. */
-public final class Machine {
+final class Machine {
     static final boolean IS_LINUX = "Linux".equals(System.getProperty("os.name"));
-
-    static final Allocator ALLOCATOR = new Allocator(MemoryLimitException::new);
 
     private static final long UNLIMITED = Long.MAX_VALUE;
 
@@ -31,20 +27,6 @@ public final class Machine {
                     "total_"));
 
     private Machine() {}
-
-    /** Being replaced by {@link Allocator#require}. */
-    public static void require(long bytes) {
-        ALLOCATOR.require(bytes);
-    }
-
-    /** A size as a person would say it. */
-    public static String describe(long bytes) {
-        if (bytes < 1024) {
-            return bytes + " bytes";
-        }
-        int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10;
-        return String.format(Locale.ROOT, "%.1f %siB", bytes / Math.pow(1024, unit), "KMGTPE".charAt(unit - 1));
-    }
 
     static long availableBytes() {
         long available = availableBytes(new File("/"));

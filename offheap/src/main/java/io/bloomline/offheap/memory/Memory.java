@@ -8,7 +8,6 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
-import java.util.zip.CRC32C;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -55,49 +54,6 @@ public final class Memory implements Region {
         base = !isMapped() || segments.length == 1 ? segmentAddresses[0] : SCATTERED;
         held = Ledger.HELD.add(this, isMapped() ? 0 : size);
         unwritten = Ledger.UNWRITTEN.add(this, isMapped() ? 0 : size);
-    }
-
-    /** Being replaced by {@link Allocator#zeroed}. */
-    public static Memory allocateZeroed(long size) {
-        return Machine.ALLOCATOR.zeroed(size);
-    }
-
-    /** Being replaced by {@link Allocator#unwritten}. */
-    public static Memory allocate(long size) {
-        Memory memory = Machine.ALLOCATOR.unwritten(size);
-        memory.unwritten.drop();
-        return memory;
-    }
-
-    /** Being replaced by {@link Allocator#zeroedWithoutCollecting}. */
-    public static Memory allocateWithoutCollecting(long size) {
-        return Machine.ALLOCATOR.zeroedWithoutCollecting(size);
-    }
-
-    /** Being replaced by {@link Allocator#unwritten}. */
-    public static Memory reserve(long size) {
-        Memory memory = ofAddressSpace(size);
-        memory.unwritten.drop();
-        return memory;
-    }
-
-    /** Being replaced by {@link Allocator#copyOf}. */
-    public Memory copy(long length) {
-        return Machine.ALLOCATOR.copyOf(this, length);
-    }
-
-    /** Being replaced by {@link #release}. */
-    public void abandon() {
-        if (!isMapped()) {
-            Ledger.AWAITING_COLLECTION.add(this, size);
-        } else {
-            Ledger.CLOSED_FILES.add(this, fileBytes);
-        }
-    }
-
-    /** Being replaced by {@link #release}. */
-    public void freeUnshared() {
-        release();
     }
 
     /**
@@ -209,15 +165,6 @@ public final class Memory implements Region {
     private void wrote(int length) {
         unwritten.reduce(length);
         requireUnreleased();
-    }
-
-    /** The CRC32C of mapped memory. */
-    public int checksumMapped() {
-        CRC32C crc = new CRC32C();
-        for (long at = 0; at < size; at += CHUNK_BYTES) {
-            crc.update(segmentOf(at).byteBuffer().slice(indexOf(at), chunkLength(at, size)));
-        }
-        return (int) crc.getValue();
     }
 
     /** Reads every page of mapped memory, so that later calls take no page fault. On tmpfs that covers writes too. */

@@ -48,28 +48,10 @@ public final class Reclaimer {
      * Only Linux takes pages back and says how much memory is left. Elsewhere nothing would show that closed filters
      * are filling the machine, so they are collected once they add up, as the JDK does for direct buffers.
      */
-    public static void collectPile() {
+    static void collectPile() {
         if (!Machine.IS_LINUX && Ledger.AWAITING_COLLECTION.total() >= PILE_BYTES) {
             System.gc();
             Ledger.AWAITING_COLLECTION.dropCollected();
         }
-    }
-
-    /** Being replaced by {@link #makeDiskRoom}. */
-    public static <E extends Exception> void retryAfterCollecting(SpaceCheck<E> check) throws E {
-        makeDiskRoom(() -> {
-            try {
-                check.run();
-                return 0;
-            } catch (Exception e) {
-                return 1;
-            }
-        });
-        check.run();
-    }
-
-    /** Throws if there is too little. */
-    public interface SpaceCheck<E extends Exception> {
-        void run() throws E;
     }
 }

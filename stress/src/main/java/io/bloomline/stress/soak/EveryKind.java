@@ -41,12 +41,14 @@ final class EveryKind {
     private final AtomicLong eventTime = new AtomicLong();
     private long nextKey;
     private long cycles;
-    private MembershipFilter window = newWindow();
+    private MembershipFilter window = newWindow().allocate();
+    private MembershipFilter mappedWindow;
     private Swapping swapping;
 
     private EveryKind(Crew crew, Path folder) throws IOException {
         this.crew = crew;
         this.folder = folder;
+        mappedWindow = openMappedWindow();
         swapping = newSwapping();
     }
 
@@ -73,13 +75,11 @@ final class EveryKind {
         fill(GrowingBloomFilter.allocate(SEEDLING)).closeUnderLoad(crew);
         mappedRound();
         swapping.round(crew);
-        // The clock leapt over the other kinds' keys, so the first round starts after an idle spell, and the second
-        // does not.
-        fill(window);
-        Round latest = fill(window);
+        mappedWindowRounds();
+        Round latest = fillTwice(window);
         if (++cycles % LONG_LIFE_CYCLES == 0) {
             latest.closeUnderLoad(crew);
-            window = newWindow();
+            window = newWindow().allocate();
             swapping.close();
             swapping = newSwapping();
         }
@@ -98,6 +98,19 @@ final class EveryKind {
         Files.delete(file);
     }
 
+    /** One file serves the whole soak, and each cycle ends with a restart on it. */
+    private void mappedWindowRounds() throws IOException, InterruptedException {
+        fillTwice(mappedWindow).closeUnderLoad(crew);
+        mappedWindow = openMappedWindow();
+        tally.requireAllPresent(mappedWindow, nextKey - Round.KEYS, Round.KEYS);
+    }
+
+    /** The clock leapt over the other kinds' keys, so the first round follows an idle spell, and the second does not. */
+    private Round fillTwice(MembershipFilter windowed) throws InterruptedException {
+        fill(windowed);
+        return fill(windowed);
+    }
+
     private Round fill(MembershipFilter filter) throws InterruptedException {
         return fill(filter, false);
     }
@@ -106,7 +119,7 @@ final class EveryKind {
         Round round = new Round(filter, hasSingleWriter, nextKey, tally);
         nextKey += Round.KEYS;
         Path file = folder.resolve("saved.bloom");
-        if (filter == window) {
+        if (filter instanceof WindowedBloomFilter) {
             round.fill(
                     crew,
                     file,
@@ -118,8 +131,12 @@ final class EveryKind {
         return round;
     }
 
-    private MembershipFilter newWindow() {
-        return WindowedBloomFilter.allocate(WINDOW_LOAD, WINDOW, eventTime::get);
+    private WindowedBloomFilter.Builder newWindow() {
+        return WindowedBloomFilter.builder(WINDOW_LOAD, WINDOW).clock(eventTime::get);
+    }
+
+    private MembershipFilter openMappedWindow() throws IOException {
+        return newWindow().openOrCreate(folder.resolve("window.bloom"));
     }
 
     private Swapping newSwapping() throws IOException {
