@@ -7,7 +7,6 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.agrona.UnsafeApi;
-import org.jspecify.annotations.Nullable;
 
 /*
  * A 4-bit counter that reads 15 has moved here for good, so a count only ever lives in one place and one CAS changes
@@ -33,11 +32,12 @@ public final class WideCounters {
     private static final int LINES_PER_PAGE = 512;
     private static final int PAGE_BYTES = LINES_PER_PAGE * Long.BYTES;
     private static final long NONE = 0;
+    private static final AtomicLongArray NO_PAGES = new AtomicLongArray(0);
 
     private final Region narrow;
     private final long lines;
     private final LongFunction<Region> allocateZeroed;
-    private volatile @Nullable AtomicLongArray directory;
+    private volatile AtomicLongArray directory = NO_PAGES;
 
     // Blocks and pages are cut from these regions. Guarded by this object's lock.
     private final List<Region> regions = new ArrayList<>();
@@ -52,7 +52,7 @@ public final class WideCounters {
     }
 
     public boolean isEmpty() {
-        return directory == null;
+        return directory == NO_PAGES;
     }
 
     public long sizeInBytes() {
@@ -96,7 +96,7 @@ public final class WideCounters {
 
     private long blockOf(long line) {
         AtomicLongArray pages = directory;
-        long page = pages == null ? NONE : pages.get(pageOf(line));
+        long page = pages == NO_PAGES ? NONE : pages.get(pageOf(line));
         return page == NONE ? NONE : UnsafeApi.getLongVolatile(null, page + slotOf(line));
     }
 
@@ -114,7 +114,7 @@ public final class WideCounters {
             return block;
         }
         AtomicLongArray pages = directory;
-        if (pages == null) {
+        if (pages == NO_PAGES) {
             pages = new AtomicLongArray(Math.toIntExact((lines + LINES_PER_PAGE - 1) / LINES_PER_PAGE));
             directory = pages;
         }

@@ -1,7 +1,6 @@
 package io.bloomline.offheap.background;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -132,11 +131,12 @@ public final class Background {
     private void bringWokenJobsForward(long now) {
         if (anyWoken) {
             anyWoken = false;
-            List<Job> woken = waiting.stream().filter(job -> job.woken).toList();
-            for (Job job : woken) {
-                waiting.remove(job);
-                job.dueAt = job.dueAt - now < 0 ? job.dueAt : now;
-                waiting.add(job);
+            for (Job job : waiting.toArray(new Job[0])) {
+                if (job.woken && job.dueAt - now > 0) {
+                    waiting.remove(job);
+                    job.dueAt = now;
+                    waiting.add(job);
+                }
             }
         }
     }
