@@ -10,9 +10,9 @@ import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.keys.KeyMaker;
 import io.bloomline.bench.library.Calls.Single;
 import io.bloomline.offheap.BloomFilter;
+import io.bloomline.offheap.WindowedBloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.agrona.concurrent.EpochClock;
 
 /** Every kind of Bloomline filter, called through the interface that they share. */
 class BloomlineAdapter extends Adapter<MembershipFilter> {
@@ -163,7 +163,7 @@ class BloomlineAdapter extends Adapter<MembershipFilter> {
 
         @FunctionalInterface
         interface Kind {
-            MembershipFilter create(FilterSpec spec, EpochClock clock) throws IOException;
+            MembershipFilter create(WindowedBloomFilter.Builder builder) throws IOException;
         }
 
         Window(Sizing sizing, FilterSpec spec, Kind kind) {
@@ -171,7 +171,11 @@ class BloomlineAdapter extends Adapter<MembershipFilter> {
         }
 
         private Window(Sizing sizing, FilterSpec spec, Kind kind, TrafficClock clock) {
-            super(sizing, spec, same -> kind.create(same, clock));
+            super(
+                    sizing,
+                    spec,
+                    same -> kind.create(WindowedBloomFilter.builder(same, TrafficClock.WINDOW)
+                            .clock(clock)));
             this.clock = clock;
         }
 

@@ -19,6 +19,7 @@ public enum Library {
     GROWN_FAST("Bloomline grown 1,000-fold `fast()`"),
     WINDOW("Bloomline window"),
     WINDOW_FAST("Bloomline window `fast()`"),
+    MAPPED_WINDOW_FAST("Bloomline mapped window `fast()`"),
     GUAVA_READER("Bloomline on Guava's file"),
     SPARK_READER("Bloomline on Spark's file"),
 
@@ -76,10 +77,9 @@ public enum Library {
                 new BloomlineAdapter(
                         sizing, spec(sizing.withKeys(sizing.keys() / GROWTH)), GrowingBloomFilter::allocate);
             case WINDOW, WINDOW_FAST ->
-                new BloomlineAdapter.Window(
-                        sizing,
-                        spec(sizing),
-                        (spec, clock) -> WindowedBloomFilter.allocate(spec, TrafficClock.WINDOW, clock));
+                new BloomlineAdapter.Window(sizing, spec(sizing), WindowedBloomFilter.Builder::allocate);
+            case MAPPED_WINDOW_FAST ->
+                new BloomlineAdapter.Window(sizing, spec(sizing), builder -> builder.openOrCreate(Scratch.newFile()));
             case GUAVA_READER -> ReaderAdapter.ofGuava(sizing);
             case SPARK_READER -> ReaderAdapter.ofSpark(sizing);
             case GUAVA -> new GuavaAdapter(sizing);

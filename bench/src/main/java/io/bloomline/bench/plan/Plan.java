@@ -153,7 +153,7 @@ public final class Plan {
         if (window.keys() != MEDIUM) {
             section.compare(window, Library.WINDOW, MISSES, ADD);
             section.compare(window.withRate(1e-6), Library.WINDOW, MISSES, ADD);
-            // MAPPEDWINDOW section.compare(window.with(Library.MAPPED_WINDOW_FAST), window, MISSES, ADD);
+            section.compare(window.with(Library.MAPPED_WINDOW_FAST), window, MISSES, ADD);
         }
     }
 
