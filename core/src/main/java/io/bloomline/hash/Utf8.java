@@ -33,12 +33,15 @@ public final class Utf8 {
             int from = Math.min(i, latin1.length - Long.BYTES);
             long eight = AsciiStrings.word(latin1, from) >>> (i - from) * Byte.SIZE;
             UnsafeApi.putLongUnaligned(array, at, eight);
-            int ascii = Long.numberOfTrailingZeros(eight & AsciiStrings.HIGH_BITS) / Byte.SIZE;
-            i += ascii;
-            at += ascii;
-            if (ascii < Long.BYTES) {
-                UnsafeApi.putShortUnaligned(array, at, twoBytes(latin1[i++] & 0xFF));
-                at += 2;
+            long notAscii = eight & AsciiStrings.HIGH_BITS;
+            if (notAscii == 0) {
+                i += Long.BYTES;
+                at += Long.BYTES;
+            } else {
+                int ascii = Long.numberOfTrailingZeros(notAscii) >>> 3;
+                UnsafeApi.putShortUnaligned(array, at + ascii, twoBytes(latin1[i + ascii] & 0xFF));
+                i += ascii + 1;
+                at += ascii + 2;
             }
         }
         // The zeros that padded the last eight were counted as characters.
