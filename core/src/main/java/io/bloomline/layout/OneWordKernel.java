@@ -77,18 +77,4 @@ public final class OneWordKernel extends WordKernel {
         Reference.reachabilityFence(this);
         return trues;
     }
-
-    @Override
-    public int addAllAlone(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
-        long[] words = fetch(0, hashes, from, count, stage.addresses);
-        long patterns = table;
-        int trues = 0;
-        for (int i = 0; i < count; i++) {
-            boolean won = store(null, words[i], WordLayout.mask(hashes[from + i], patterns)) != 0;
-            isNew[at + i] = won;
-            trues += won ? 1 : 0;
-        }
-        Reference.reachabilityFence(this);
-        return trues;
-    }
 }
