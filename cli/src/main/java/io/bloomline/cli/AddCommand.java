@@ -11,7 +11,6 @@ import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.FilterDescription;
 import io.bloomline.offheap.Filters;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,18 +55,13 @@ final class AddCommand extends Subcommand {
         Hashing hashing = new Hashing(description.spec());
         try (Spool spool = new Spool(hashing)) {
             inputs.read(hashing::newCoder, spool);
-            try (UpdateLock lock = mayLock() ? UpdateLock.await(filterFile, console) : null) {
+            try (UpdateLock lock = UpdateLock.await(filterFile, console)) {
                 FilterStats result =
                         kind == FilterKind.PLAIN ? addInPlace(spool, console) : addAndReplace(kind, spool, console);
                 console.conclude(() -> Capacity.summary(filterFile, result));
             }
         }
         return Bloomline.OK;
-    }
-
-    /** A user may have the right to add to a plain filter, but not to create the lock's file beside it. */
-    private boolean mayLock() throws IOException {
-        return Files.isWritable(filterFile.toRealPath().resolveSibling(""));
     }
 
     private FilterStats addInPlace(Spool spool, Console console) throws IOException {

@@ -9,6 +9,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 
 /** The file that {@code dedup -o} appends to. Only one command at a time does so. */
 final class AppendedFile implements Closeable {
@@ -16,16 +17,19 @@ final class AppendedFile implements Closeable {
     private static final int START_BYTES = 64 << 10;
 
     private final Path path;
+    private final String identity;
     private final FileOutputStream out;
 
     /** Stays open, because closing any descriptor of a file would release the lock on it. */
     private final RandomAccessFile in;
 
     private AppendedFile(Path path) throws IOException {
-        this.path = path;
+
         // Unlike the streams below, this says why it failed by the type of its exception.
         Files.newByteChannel(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.READ)
                 .close();
+        this.path = path.toRealPath();
+        identity = identityOf(path);
         out = new FileOutputStream(path.toFile(), true);
         in = new RandomAccessFile(path.toFile(), "r");
     }
@@ -70,8 +74,19 @@ final class AppendedFile implements Closeable {
         return bytes;
     }
 
+    /** Tells a file from another that has taken its name, as after a log rotation. */
+    static String identityOf(Path file) throws IOException {
+        return String.valueOf(
+                Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+    }
+
+    /** The real path that it had when it was opened. */
     Path path() {
         return path;
+    }
+
+    String identity() {
+        return identity;
     }
 
     Output output() {

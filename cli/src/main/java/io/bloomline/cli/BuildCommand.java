@@ -3,6 +3,7 @@ package io.bloomline.cli;
 import io.bloomline.FilterSpec;
 import io.bloomline.cli.input.Block;
 import io.bloomline.cli.input.BlockTask;
+import io.bloomline.cli.input.InputFile;
 import io.bloomline.cli.input.Inputs;
 import io.bloomline.cli.input.Syntax.Purpose;
 import io.bloomline.offheap.BloomFilter;
@@ -87,17 +88,28 @@ final class BuildCommand extends Subcommand {
                 distinct.count(block.keys());
             }
         });
-        refuseIfOnlyKeyless(inputs);
+        refuseIfNoKeys(inputs);
         if (distinct.atMost() > spec.expectedKeys()) {
             Capacity.require(spec, filter.stats(), distinct.atMost(), "leave -n out, or give");
         }
         return filter;
     }
 
-    private static void refuseIfOnlyKeyless(Inputs inputs) {
-        if (inputs.keysRead() == 0 && inputs.keylessRead() > 0) {
+    /** An input with no keys is more often a failed export, or a mistyped option, than a wish for an empty filter. */
+    private void refuseIfNoKeys(Inputs inputs) throws IOException {
+        if (inputs.keysRead() > 0) {
+            return;
+        }
+        if (inputs.keylessRead() > 0) {
             throw new IllegalArgumentException(
                     "no line has a key for " + inputs.syntax().keyOptions());
+        }
+        if (capacity == null) {
+            throw new IllegalArgumentException("the input has no keys: to build an empty filter, give -n");
+        }
+        if (FilterFiles.hasContent(output) && !inputs.files().stream().allMatch(InputFile::isNullDevice)) {
+            throw new IllegalArgumentException(
+                    "the input has no keys, so " + output + " was kept: to empty it, give /dev/null as the input");
         }
     }
 
@@ -105,10 +117,7 @@ final class BuildCommand extends Subcommand {
         Hashing hashing = new Hashing(spec);
         try (Spool spool = new Spool(hashing)) {
             inputs.read(hashing::newCoder, spool);
-            refuseIfOnlyKeyless(inputs);
-            if (spool.distinctKeys() == 0) {
-                throw new IllegalArgumentException("the input has no keys: to build an empty filter, give -n");
-            }
+            refuseIfNoKeys(inputs);
             // A second round is for a handful of keys that happen to crowd into one cache line.
             for (long keys = spool.distinctKeys(); ; keys += keys / 4 + 1) {
                 BloomFilter filter = BloomFilter.allocate(specFor(keys));

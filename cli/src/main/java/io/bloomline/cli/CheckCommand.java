@@ -73,7 +73,7 @@ final class CheckCommand extends Subcommand {
             FilterFiles.requireNotRead(console.outputFile(), inputs.files());
         }
         long selected;
-        try (OpenFilter filter = FilterOpener.open(source, keys)) {
+        try (OpenFilter filter = FilterOpener.forLookups(source, keys)) {
             requireOptionsToFit(filter, source.name());
             Capacity.warnIfOverfilled(source.name(), filter.query(), console);
             selected = select(filter, inputs, console);

@@ -130,7 +130,7 @@ final class DedupCommand extends Subcommand {
         KeyRecipe recipe = new KeyRecipe(inputs.syntax().keyOptions());
         try (UpdateLock lock = UpdateLock.takeOrRefuse(file)) {
             Recovery.run(file, console);
-            try (MembershipFilter seen = DedupState.exists(file) ? load(file, recipe) : create(recipe.seed());
+            try (MembershipFilter seen = FilterFiles.hasContent(file) ? load(file, recipe) : create(recipe.seed());
                     AppendedFile appended = openOutput(inputs, selection)) {
                 new DedupState(file, seen, inputs, selection, appended, console).dedup(lock);
             }
@@ -147,7 +147,9 @@ final class DedupCommand extends Subcommand {
                 FilterSpec.ofBytes(capacity == null ? DEFAULT_KEYS : capacity, rate == null ? DEFAULT_RATE : rate);
         FilterSpec spec = input.withCase((fast ? planned.fast() : planned).withSeed(seed));
         if (window != null) {
-            return WindowedBloomFilter.allocate(spec, window);
+            return WindowedBloomFilter.builder(spec, window)
+                    .renewOnRepeat(!noRenew)
+                    .allocate();
         }
         if (noRenew) {
             throw new IllegalArgumentException("--no-renew needs --window");
@@ -173,8 +175,8 @@ final class DedupCommand extends Subcommand {
         input.requireCaseOf(saved.spec(), file.toString());
         recipe.requireSameAs(file, saved.spec());
         // With the clock given, a window opens however long ago it was last used.
-        MembershipFilter seen = Filters.load(file);
-        if (noRenew && !(seen instanceof WindowedBloomFilter windowed && false)) {
+        MembershipFilter seen = Filters.load(file, SystemEpochClock.INSTANCE);
+        if (noRenew && !(seen instanceof WindowedBloomFilter windowed && !windowed.renewsOnRepeat())) {
             seen.close();
             throw differs(file, "without --no-renew");
         }

@@ -69,11 +69,6 @@ final class DedupState implements BlockTask {
         output = appended == null ? new Output(console) : appended.output();
     }
 
-    /** An empty file, as mktemp and touch leave, is not yet a state. */
-    static boolean exists(Path file) throws IOException {
-        return Files.exists(file) && Files.size(file) > 0;
-    }
-
     /** Reads all the inputs. If that fails, or a signal ends it, the state is still left in step with the output. */
     void dedup(UpdateLock lock) throws IOException {
         Thread onSignal = new Thread(() -> endOnSignal(lock), "bloomline-state");
@@ -133,7 +128,7 @@ final class DedupState implements BlockTask {
     private Journal openJournal() throws IOException {
         if (journal == null) {
             if (inputs.hasPipe()) {
-                if (!exists(file)) {
+                if (!FilterFiles.hasContent(file)) {
                     // Recovery needs a state to add the journal's keys to.
                     save();
                 }

@@ -20,6 +20,11 @@ final class FilterFiles {
         return Filters.describe(file);
     }
 
+    /** An empty file, as mktemp and touch leave, is not yet a filter. */
+    static boolean hasContent(Path file) throws IOException {
+        return Files.exists(file) && Files.size(file) > 0;
+    }
+
     /** Finds out before the work, rather than after it, that its result would have nowhere to go. */
     static void requireSavable(Path file) throws IOException {
         requireRegularOrAbsent(file);

@@ -21,7 +21,16 @@ final class FilterOpener {
     private FilterOpener() {}
 
     /** @param keys the form of another library's keys, or null if the user named none */
-    static OpenFilter open(InputFile source, @Nullable KeyForm keys) throws IOException {
+    static OpenFilter forLookups(InputFile source, @Nullable KeyForm keys) throws IOException {
+        return open(source, keys, false);
+    }
+
+    /** No key will be looked up, so any form of key will do, and a window of any age. */
+    static OpenFilter forItsBits(InputFile source) throws IOException {
+        return open(source, KeyForm.TEXT, true);
+    }
+
+    private static OpenFilter open(InputFile source, @Nullable KeyForm keys, boolean anyAge) throws IOException {
         Path file = source.isStandard() ? null : source.regularFile();
         try (InputStream raw = source.open(count -> {})) {
             InputStream unpacked = Decompressor.unpack(raw);
@@ -33,12 +42,12 @@ final class FilterOpener {
                 return wholeOf(in, ForeignFilter.read(in, foreign.get(), keys));
             }
             if (file == null || unpacked instanceof Decompressor) {
-                return wholeOf(in, OwnFilter.read(in));
+                return wholeOf(in, OwnFilter.read(in, anyAge));
             }
         } catch (IOException e) {
             throw source.explain(e);
         }
-        return OwnFilter.open(file);
+        return OwnFilter.open(file, anyAge);
     }
 
     /** Two filters that were joined with cat would otherwise lose the second one's keys. */

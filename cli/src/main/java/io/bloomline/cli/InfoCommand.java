@@ -38,8 +38,8 @@ final class InfoCommand extends Subcommand {
         FilterFiles.requireNotRead(console.outputFile(), List.of(source));
         Output output = new Output(console);
         console.showProgress(() -> "verifying");
-        // No key is looked up, so any form of key will do.
-        try (OpenFilter filter = FilterOpener.open(source, KeyForm.TEXT)) {
+
+        try (OpenFilter filter = FilterOpener.forItsBits(source)) {
             Report report = filter instanceof OwnFilter own ? describe(own) : describe((ForeignFilter) filter);
             console.endProgress();
             if (bits) {

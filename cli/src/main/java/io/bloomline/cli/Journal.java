@@ -8,9 +8,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,16 +47,10 @@ final class Journal implements Closeable {
         out = new DataOutputStream(new BufferedOutputStream(file, BUFFER_BYTES));
         out.write(MAGIC.getBytes(StandardCharsets.US_ASCII));
         out.writeBoolean(fromPipe);
-        out.writeUTF(output == null ? "" : output.path().toRealPath().toString());
-        out.writeUTF(output == null ? "" : identityOf(output.path()));
+        out.writeUTF(output == null ? "" : output.path().toString());
+        out.writeUTF(output == null ? "" : output.identity());
         out.writeLong(output == null ? 0 : output.length());
         out.flush();
-    }
-
-    /** Tells a file from another that has taken its name, as after a log rotation. */
-    static String identityOf(Path file) throws IOException {
-        return String.valueOf(
-                Files.readAttributes(file, BasicFileAttributes.class).fileKey());
     }
 
     /**

@@ -89,7 +89,7 @@ final class MergeCommand extends Subcommand {
     }
 
     private static OpenFilter openPlain(Path file, Console console) throws IOException {
-        OpenFilter filter = FilterOpener.open(console.input(file), KeyForm.TEXT);
+        OpenFilter filter = FilterOpener.forItsBits(console.input(file));
         if (filter instanceof OwnFilter own && own.kind() == FilterKind.PLAIN) {
             return filter;
         }

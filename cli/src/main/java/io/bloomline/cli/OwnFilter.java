@@ -34,22 +34,31 @@ final class OwnFilter implements OpenFilter {
         hashing = new Hashing(query.spec());
     }
 
-    /** A filter that may have a writer is mapped, so it takes no memory of its own, and shows that writer's adds at once. */
-    static OwnFilter open(Path file) throws IOException {
+    /**
+     * A plain filter, or a window that has a writer, is mapped. It then takes no memory of its own, and shows a
+     * writer's adds at once.
+     *
+     * @param anyAge whether to take a window that expired so long ago that it was probably made on another clock. Such
+     *     a window would deny all of its keys.
+     */
+    static OwnFilter open(Path file, boolean anyAge) throws IOException {
         FilterDescription saved = Filters.describe(file);
         FilterKind kind = saved.kind();
         if (kind != FilterKind.PLAIN && saved.sealed()) {
-            return new OwnFilter(Filters.load(file), kind, saved.window(), null);
+            MembershipFilter loaded = anyAge ? Filters.load(file, SystemEpochClock.INSTANCE) : Filters.load(file);
+            return new OwnFilter(loaded, kind, saved.window(), null);
         }
         OverwriteGuard guard = new OverwriteGuard(file);
         MembershipQuery mapped = kind == FilterKind.PLAIN
                 ? BloomFilter.openReadOnly(file)
-                : Filters.load(file);
+                : anyAge
+                        ? WindowedBloomFilter.openReadOnly(file, SystemEpochClock.INSTANCE)
+                        : WindowedBloomFilter.openReadOnly(file);
         return new OwnFilter(mapped, kind, saved.window(), guard);
     }
 
-    static OwnFilter read(InputStream in) throws IOException {
-        MembershipFilter filter = Filters.readFrom(in);
+    static OwnFilter read(InputStream in, boolean anyAge) throws IOException {
+        MembershipFilter filter = anyAge ? Filters.readFrom(in, SystemEpochClock.INSTANCE) : Filters.readFrom(in);
         if (filter instanceof WindowedBloomFilter windowed) {
             return new OwnFilter(filter, FilterKind.WINDOWED, windowed.window(), null);
         }

@@ -46,7 +46,7 @@ final class Recovery {
         Recovery recovery = new Recovery(state, journal);
         recovery.findLastCommit();
         // With no state to add the keys to, a run on files counts as not having happened: it can be done again.
-        boolean hasState = DedupState.exists(state);
+        boolean hasState = FilterFiles.hasContent(state);
         recovery.cutOutput(hasState || recovery.fromPipe ? recovery.committedLength : recovery.startLength, console);
         if (hasState && recovery.committedEntries > 0) {
             recovery.addCommittedKeys();
@@ -67,7 +67,7 @@ final class Recovery {
         Path named = Path.of(in.readUTF());
         String identity = in.readUTF();
         startLength = in.readLong();
-        output = Files.isRegularFile(named) && Journal.identityOf(named).equals(identity) ? named : null;
+        output = Files.isRegularFile(named) && AppendedFile.identityOf(named).equals(identity) ? named : null;
     }
 
     private void findLastCommit() throws IOException {
@@ -110,7 +110,7 @@ final class Recovery {
     private void addCommittedKeys() throws IOException {
         // A window must take each key at the time when it was seen, or it would remember the key for too long.
         AtomicLong time = new AtomicLong(firstTime);
-        try (MembershipFilter seen = Filters.load(state);
+        try (MembershipFilter seen = Filters.load(state, time::get);
                 DataInputStream in = openJournal()) {
             readHeader(in);
             Hashing hashing = new Hashing(seen.spec());

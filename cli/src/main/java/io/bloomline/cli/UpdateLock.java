@@ -1,5 +1,7 @@
 package io.bloomline.cli;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,6 +10,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes commands that change one filter take turns. Otherwise a later save would drop the other's keys, and two adds
@@ -22,8 +28,14 @@ final class UpdateLock implements Closeable {
         this.channel = channel;
     }
 
-    /** Waits for the filter's turn. */
-    static UpdateLock await(Path filter, Console console) throws IOException {
+    /**
+     * Waits for the filter's turn. Returns null for a user who may not create the lock's file, and so can only add to a
+     * plain filter in place, which loses nobody's keys.
+     */
+    static @Nullable UpdateLock await(Path filter, Console console) throws IOException {
+        if (Files.exists(filter) && !Files.isWritable(filter.toRealPath().resolveSibling(""))) {
+            return null;
+        }
         return take(filter, () -> console.showProgress(() -> "waiting for another command to finish with " + filter));
     }
 
@@ -37,7 +49,7 @@ final class UpdateLock implements Closeable {
     private static UpdateLock take(Path filter, IfBusy ifBusy) throws IOException {
         Path path = FilterFiles.beside(filter, ".", ".bloomline-lock");
         while (true) {
-            FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            FileChannel channel = open(path, filter);
             boolean held = false;
             try {
                 if (channel.tryLock() == null) {
@@ -55,6 +67,21 @@ final class UpdateLock implements Closeable {
                 }
             }
         }
+    }
+
+    /** Several users may share a filter, so whoever may write the filter may also open its lock's file. */
+    private static FileChannel open(Path path, Path filter) throws IOException {
+        if (Files.exists(filter)) {
+            try {
+                Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(filter);
+                permissions.add(PosixFilePermission.OWNER_WRITE);
+                Files.getFileAttributeView(Files.createFile(path), PosixFileAttributeView.class, NOFOLLOW_LINKS)
+                        .setPermissions(permissions);
+            } catch (FileSystemException | UnsupportedOperationException e) {
+                // Another command has made the file, or the file system has no permissions.
+            }
+        }
+        return FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE, NOFOLLOW_LINKS);
     }
 
     @Override

@@ -128,6 +128,23 @@ class DedupTest {
     }
 
     @Test
+    void withNoRenewARepeatDoesNotKeepItsKeyAlive() throws IOException {
+        Path state = directory.resolve("state");
+        Run.fed("a\n", "dedup", "--window", "1h", "--no-renew", "--state", state)
+                .ok();
+        AtomicLong time = new AtomicLong(System.currentTimeMillis());
+        try (WindowedBloomFilter saved = WindowedBloomFilter.load(state, time::get)) {
+            time.addAndGet(Duration.ofMinutes(40).toMillis());
+            assertThat(saved.add("a")).isFalse();
+            time.addAndGet(Duration.ofMinutes(40).toMillis());
+            assertThat(saved.add("a")).isTrue();
+        }
+        Path renewing = directory.resolve("renewing");
+        Run.fed("a\n", "dedup", "--window", "1h", "--state", renewing).ok();
+        Run.of("dedup", "--no-renew", "--state", renewing).refused("without --no-renew");
+    }
+
+    @Test
     void stateRecordsTheLinesThatWereWrittenAndNoOthers() {
         Path state = directory.resolve("state");
         String input = Run.keys(0, 1000);

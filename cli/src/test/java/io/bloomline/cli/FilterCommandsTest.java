@@ -79,7 +79,10 @@ class FilterCommandsTest {
     void buildKeepsAnOldFilterAndItsInputsFromHarm() throws IOException {
         byte[] before = Files.readAllBytes(built("f.bloom", 0, 10, 10));
         Run.fed("\n", "build", "-o", filter).refused("no keys", "-n");
+        Run.fed("\n", "build", "-n", 10, "-o", filter).refused("no keys", "/dev/null");
         assertThat(filter).hasBinaryContent(before);
+        Run.of("build", "/dev/null", "-n", 10, "-o", filter).ok();
+        Run.assertHoldsExactly(filter);
         Path list = Files.writeString(directory.resolve("list.txt"), "a\n");
         Run.of("build", list, "-o", list).refused("is an input");
         Run.of("build", list, "-o", directory).refused("regular file");

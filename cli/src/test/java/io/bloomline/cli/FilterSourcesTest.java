@@ -47,6 +47,34 @@ class FilterSourcesTest {
     }
 
     @Test
+    void aWindowIsReadWhileItsWriterHasItMapped() throws IOException {
+        Path file = directory.resolve("window");
+        try (WindowedBloomFilter window = WindowedBloomFilter.builder(
+                        FilterSpec.ofBytes(100, 1e-9), Duration.ofHours(1))
+                .openOrCreate(file)) {
+            window.add("a");
+            assertThat(Run.of("info", file).ok()).contains("windowed", "1h", "unsealed");
+            assertThat(Run.fed("a\nb\n", "check", file).ok()).isEqualTo("a\n");
+        }
+        assertThat(Run.of("info", file).ok()).contains("windowed", "checksum verified");
+    }
+
+    @Test
+    void aWindowOnAnotherClockIsDescribedButNotAsked() throws IOException {
+        Path file = directory.resolve("window");
+        try (WindowedBloomFilter window = WindowedBloomFilter.builder(
+                        FilterSpec.ofBytes(100, 1e-9), Duration.ofHours(1))
+                .clock(() -> 5000)
+                .allocate()) {
+            window.add("a");
+            window.save(file);
+        }
+        assertThat(Run.of("info", file).ok()).contains("windowed");
+        Run.fed("a\n", "check", file).refused("clock");
+        Run.fed("b\n", "add", file).refused("clock");
+    }
+
+    @Test
     void aGuavaFilterGivesGuavasOwnAnswers() throws IOException {
         assertAnswersAsGuava("int", Funnels.integerFunnel(), i -> i);
         assertAnswersAsGuava("long", Funnels.longFunnel(), i -> (long) i << 33);

@@ -60,6 +60,16 @@ class JsonInputTest {
     }
 
     @Test
+    void commentsAndJoinedFilesDoNotUpsetTheLinesAfterThem() throws IOException {
+        String lines = "{\"k\":1}\r\n// note\n{\"k\":2}\n\uFEFF{\"k\":3} \n{\"k\":4}";
+        Path filter = directory.resolve("f.bloom");
+        Run.fed(lines, "build", "--json-key", "k", "--comment", "//", "-p", "1e-9", "-o", filter)
+                .ok();
+        Run.assertHoldsExactly(filter, "1", "2", "3", "4");
+        build("{`k`:\n1}\n", "k", "text").refused("line 1", "does not end");
+    }
+
+    @Test
     void longKeysMayBeNumbersOrStrings() {
         build("{`id`:7}\n{`id`:`8`}\n", "id", "long").ok();
         assertThat(Run.fed("7\n8\n9\n", "check", directory.resolve("f.bloom")).ok())

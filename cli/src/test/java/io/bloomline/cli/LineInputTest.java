@@ -94,7 +94,7 @@ class LineInputTest {
     void aFieldIsSplitOnBlanksAndALineWithoutItIsReported() throws IOException {
         Run run = build("# hosts\n127.0.0.1  a\n ::1\tb c\nalone\n::1 # none\n", "--field", 2, "--comment", "#");
         run.ok();
-        assertThat(run.err()).contains("line 4 and 1 more have no key", "--field 2");
+        assertThat(run.err()).contains("line 4 and 1 more have no key", "--field 2", "several names");
         assertHoldsExactly("a", "b");
     }
 

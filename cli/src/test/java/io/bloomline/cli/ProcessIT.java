@@ -2,6 +2,7 @@ package io.bloomline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.BufferedReader;
 import java.io.File;
@@ -211,6 +212,23 @@ class ProcessIT {
         }
         assertThat(List.of(adds.get(0).waitFor(), adds.get(1).waitFor())).containsExactlyInAnyOrder(0, 2);
         assertThat(Run.of("info", filter).ok()).doesNotContain("over capacity");
+    }
+
+    @Test
+    void aStateThatIsABindMountIsRefusedBeforeAnyLineIsPrinted() throws Exception {
+        Path state = Files.createFile(directory.resolve("state"));
+        List<String> mounted = List.of("unshare", "-rm", "sh", "-c", "mount --bind $0 $0 && \"$@\"", state.toString());
+        ProcessBuilder trial = new ProcessBuilder("env");
+        trial.command().addAll(mounted);
+        trial.command().add("true");
+        assumeTrue(start(trial).waitFor() == 0, "this user cannot make a private mount");
+
+        ProcessBuilder dedup = command("dedup", Files.writeString(directory.resolve("in"), "a\n"), "--state", state);
+        dedup.command().addAll(0, mounted);
+        Process process = start(dedup);
+        assertThat(process.getInputStream()).isEmpty();
+        assertThat(process.errorReader(UTF_8).readLine()).contains("mount");
+        assertThat(process.waitFor()).isEqualTo(2);
     }
 
     @Test

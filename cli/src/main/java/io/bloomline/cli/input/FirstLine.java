@@ -22,8 +22,10 @@ final class FirstLine {
     private final boolean namedTsv;
     private boolean seen;
 
-    /** Threads that parse earlier chunks may read this before it is set. Those chunks hold only comments. */
+    /** Threads that parse earlier chunks may read these two before they are set. Those chunks hold only comments. */
     private volatile boolean tabbedTable;
+
+    private volatile boolean hostsFile;
 
     FirstLine(Syntax syntax, boolean namedTsv) {
         this.syntax = syntax;
@@ -36,6 +38,10 @@ final class FirstLine {
         return tabbedTable;
     }
 
+    boolean isHostsFile() {
+        return hostsFile;
+    }
+
     /** Takes each chunk in turn. */
     void lookIn(Chunk chunk) throws BadLine {
         String comment = syntax.comment();
@@ -45,7 +51,8 @@ final class FirstLine {
             String text = Text.trim(whole.substring(0, Math.min(whole.length(), EXAMINED_CHARS)));
             seen = !text.isEmpty() && !text.startsWith("#") && (comment == null || !text.startsWith(comment));
             if (seen && syntax.field() > 0) {
-                tabbedTable = whole.indexOf('\t') >= 0 && !isHostsLine(text);
+                hostsFile = isHostsLine(text);
+                tabbedTable = whole.indexOf('\t') >= 0 && !hostsFile;
             } else if (seen) {
                 refuseKnownForm(text, line.number);
             }

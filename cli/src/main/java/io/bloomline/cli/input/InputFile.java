@@ -51,6 +51,14 @@ public final class InputFile {
         return path != null && Files.isRegularFile(path) ? path : null;
     }
 
+    public boolean isNullDevice() {
+        try {
+            return path != null && Files.isSameFile(path, Path.of("/dev/null"));
+        } catch (IOException noSuchDevice) {
+            return false;
+        }
+    }
+
     /** Whether its name has this extension, before any of a compressed file. */
     boolean hasExtension(String extension) {
         return name.toLowerCase(Locale.ROOT).matches("(?s).*\\." + extension + "(\\.(gz|zst|xz|bz2))?");

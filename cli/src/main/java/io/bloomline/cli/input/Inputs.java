@@ -109,18 +109,17 @@ public final class Inputs {
         if (!syntax.jsonPaths().isEmpty()) {
             return new JsonReader(text, syntax);
         }
+        Consumer<String> aboutFile = notice -> notices.accept(file.name() + ": " + notice);
         boolean namedTsv = file.hasExtension("tsv");
         if (syntax.columns().isEmpty()) {
-            return new LineReader(text, syntax, namedTsv);
+            return new LineReader(text, syntax, namedTsv, aboutFile);
         }
         try {
             CsvLines lines = new CsvLines(text, syntax);
             // Somebody may be waiting for the answer to each line of a pipe.
             boolean live = syntax.purpose() != Purpose.STORE && file.regularFile() == null;
             Table table = new CsvHeaderSearch(lines, syntax, namedTsv).find(live);
-            return table == null
-                    ? block -> false
-                    : new ColumnReader(lines, table, syntax, notice -> notices.accept(file.name() + ": " + notice));
+            return table == null ? block -> false : new ColumnReader(lines, table, syntax, aboutFile);
         } catch (IOException e) {
             throw file.explain(e);
         }

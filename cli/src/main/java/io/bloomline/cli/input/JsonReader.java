@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -29,12 +30,12 @@ final class JsonReader implements BlockReader {
 
     private final ChunkReader chunks;
     private final Syntax syntax;
-    private final String[] paths;
+    private final JsonPlace root;
 
     JsonReader(InputStream in, Syntax syntax) {
         this.chunks = new ChunkReader(in, syntax);
         this.syntax = syntax;
-        paths = syntax.jsonPaths().toArray(String[]::new);
+        root = JsonPlace.rootOf(syntax.jsonPaths());
     }
 
     @Override
@@ -45,36 +46,84 @@ final class JsonReader implements BlockReader {
     @Override
     public void parse(Block block) throws IOException {
         LineCursor line = new LineCursor(block.chunk, syntax);
-        String[] values = new String[paths.length];
-        String comment = syntax.comment();
-        byte[] text = block.chunk.bytes;
-        while (line.hasNext()) {
-            line.next();
-            int start = Text.skipBlanks(text, line.start, line.textEnd);
-            if (start == line.textEnd
-                    || text[start] != '{'
-                            && comment != null
-                            && Text.trim(line.text()).startsWith(comment)) {
-                continue;
+        try (SharedParser shared = new SharedParser(block.chunk)) {
+            String[] values = new String[syntax.keyParts()];
+            while (line.hasNext()) {
+                takeNext(line, block, shared, values);
             }
-            Arrays.fill(values, "");
-            readLine(text, start, line, values);
-            block.keyMaker.appendParts(values, false, line.isClean, line.number);
-            block.endRecord(line.start, line.end, line.number);
         }
         block.lines = line.number;
     }
 
-    private void readLine(byte[] text, int start, LineCursor line, String[] values) throws IOException {
+    private void takeNext(LineCursor line, Block block, SharedParser shared, String[] values) throws IOException {
+        line.next();
+        byte[] text = block.chunk.bytes;
+        int start = Text.skipBlanks(text, line.start, line.textEnd);
+        String comment = syntax.comment();
+        if (start == line.textEnd
+                || text[start] != '{'
+                        && comment != null
+                        && Text.trim(line.text()).startsWith(comment)) {
+            return;
+        }
+        int end = Text.trimmedEnd(text, start, line.textEnd);
+        if (!shared.readLine(start, end, line, values)) {
+            readAlone(text, start, end, line, values);
+        }
+        block.keyMaker.appendParts(values, false, line.isClean, line.number);
+        block.endRecord(line.start, line.end, line.number);
+    }
+
+    /** One parser that runs on from line to line of a chunk, which spares each line the making of its own. */
+    private final class SharedParser implements Closeable {
+        private final Chunk chunk;
+        private @Nullable JsonParser parser;
+        private int origin;
+
+        SharedParser(Chunk chunk) {
+            this.chunk = chunk;
+        }
+
+        /** Returns false unless the line is simply one object. Reading such a line alone then shows what is wrong. */
+        boolean readLine(int start, int end, LineCursor line, String[] values) throws IOException {
+            if (parser == null) {
+                parser = JSON.createParser(chunk.bytes, start, chunk.length - start);
+                origin = start;
+            }
+            try {
+                if (line.isClean && parser.nextToken() == JsonToken.START_OBJECT) {
+                    Arrays.fill(values, "");
+                    readObject(parser, root, values, line.number);
+                    if (origin + parser.currentLocation().getByteOffset() == end) {
+                        return true;
+                    }
+                }
+            } catch (JsonProcessingException | BadLine e) {
+                // The cause may lie on another line, as a comment or a BOM does.
+            }
+            close();
+            return false;
+        }
+
+        @Override
+        public void close() throws IOException {
+            if (parser != null) {
+                parser.close();
+                parser = null;
+            }
+        }
+    }
+
+    private void readAlone(byte[] text, int start, int end, LineCursor line, String[] values) throws IOException {
         if (text[start] != '{') {
             throw notJsonLines(line, "the line is not a JSON object");
         }
-        int end = Text.trimmedEnd(text, start, line.textEnd);
+        Arrays.fill(values, "");
         try (JsonParser parser = line.isClean
                 ? JSON.createParser(text, start, end - start)
                 : JSON.createParser(Text.decodeWithStrays(text, start, end))) {
             parser.nextToken();
-            readObject(parser, "", values, line.number);
+            readObject(parser, root, values, line.number);
             if (parser.nextToken() != null) {
                 throw notJsonLines(line, "the line holds more than one JSON value");
             }
@@ -93,42 +142,22 @@ final class JsonReader implements BlockReader {
                         + ". --json-key reads one object on each line, as jq -c writes them (jq -c '.[]' for an array)");
     }
 
-    /**
-     * Reads to the end of the object whose start the parser is on. A member's name may hold dots itself, so {@code
-     * user.id} also matches a member of that very name. Of two matches the later counts, as in jq.
-     *
-     * @param prefix the path of this object, with a dot after it
-     */
-    private void readObject(JsonParser parser, String prefix, String[] values, int line) throws IOException {
+    /** Reads to the end of the object whose start the parser is on. Of two members with one name the later counts, as in jq. */
+    private static void readObject(JsonParser parser, JsonPlace object, String[] values, int line) throws IOException {
         for (String name; (name = parser.nextFieldName()) != null; ) {
             JsonToken token = parser.nextToken();
-            String inner = null;
-            for (int i = 0; i < paths.length; i++) {
-                String path = paths[i];
-                int end = prefix.length() + name.length();
-                if (!path.startsWith(name, prefix.length()) || !path.startsWith(prefix)) {
-                    continue;
+            JsonPlace place = object.member(name);
+            if (place == null) {
+                parser.skipChildren();
+            } else if (place.parts.length > 0) {
+                for (int part : place.parts) {
+                    values[part] = keyText(parser, token, place.path, line);
                 }
-                if (end == path.length()) {
-                    values[i] = keyText(parser, token, path, line);
-                } else if (path.charAt(end) == '.') {
-                    inner = path.substring(0, end + 1);
-                }
+            } else if (token == JsonToken.START_OBJECT) {
+                readObject(parser, place, values, line);
+            } else if (token == JsonToken.START_ARRAY) {
+                throw new BadLine(line, Text.quote(place.path) + " is an array, which --json-key cannot look into");
             }
-            descend(parser, token, inner, values, line);
-        }
-    }
-
-    private void descend(JsonParser parser, JsonToken token, @Nullable String prefix, String[] values, int line)
-            throws IOException {
-        if (prefix != null && token == JsonToken.START_OBJECT) {
-            readObject(parser, prefix, values, line);
-        } else if (prefix != null && token == JsonToken.START_ARRAY) {
-            throw new BadLine(
-                    line,
-                    Text.quote(prefix.replaceFirst(".$", "")) + " is an array, which --json-key cannot look into");
-        } else {
-            parser.skipChildren();
         }
     }
 

@@ -1,9 +1,12 @@
 package io.bloomline.cli.input;
 
+import io.bloomline.cli.input.Syntax.Purpose;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** Reads a key from each line: all of it, or one of its fields. */
 final class LineReader implements BlockReader {
@@ -13,11 +16,14 @@ final class LineReader implements BlockReader {
     private final Syntax syntax;
     private final FirstLine firstLine;
     private final byte[] comment;
+    private final Consumer<String> notices;
+    private final AtomicBoolean aliasMentioned = new AtomicBoolean();
 
     /** What separates fields, or {@link #BLANKS} for any run of blanks. */
     private final byte[] delimiter;
 
-    LineReader(InputStream in, Syntax syntax, boolean namedTsv) {
+    LineReader(InputStream in, Syntax syntax, boolean namedTsv, Consumer<String> notices) {
+        this.notices = notices;
         this.chunks = new ChunkReader(in, syntax);
         this.syntax = syntax;
         firstLine = new FirstLine(syntax, namedTsv);
@@ -62,6 +68,8 @@ final class LineReader implements BlockReader {
             int wordEnd = Text.skipWord(text, start, end);
             if (firstLine.isTabbedTable()) {
                 requireSameAsCell(text, line, end, start, wordEnd);
+            } else if (firstLine.isHostsFile() && syntax.field() == 2 && syntax.purpose() == Purpose.STORE) {
+                mentionAlias(text, line, Text.skipBlanks(text, wordEnd, end), end);
             }
             end = wordEnd;
         } else if (syntax.field() > 0) {
@@ -113,6 +121,15 @@ final class LineReader implements BlockReader {
                     line.number,
                     "field " + syntax.field() + " depends on whether the line is split at tabs or at all blanks: give"
                             + " --delimiter tab, or --delimiter ' ' for all blanks");
+        }
+    }
+
+    /** A line of a hosts file may have more names than the one in field 2, and the filter will lack those. */
+    private void mentionAlias(byte[] text, LineCursor line, int alias, int end) {
+        boolean isName = alias < end && text[alias] != '#' && text[line.start] != '#';
+        if (isName && !aliasMentioned.getAndSet(true)) {
+            notices.accept(Text.quote(line.text()) + " has several names, and only a line's first is taken:"
+                    + " add the others with --field 3, and so on");
         }
     }
 
