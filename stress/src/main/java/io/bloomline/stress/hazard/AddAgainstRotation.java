@@ -17,7 +17,10 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 /** An add at the very end of a slice lasts its whole window, though rotations overtake it. */
 @JCStressTest
 @State
-@RunsOn(real = Subject.WIDE_WINDOW, twins = Subject.STAMPS_LATE)
+@RunsOn(
+        real = Subject.WIDE_WINDOW,
+        inLongPass = {Subject.UNRENEWED_WINDOW, Subject.READ_ONLY_WINDOW},
+        twins = Subject.STAMPS_LATE)
 @Outcome(id = "true", expect = ACCEPTABLE, desc = "found a window later")
 @Outcome(id = "false", expect = FORBIDDEN, desc = "forgotten early")
 public class AddAgainstRotation {
@@ -41,9 +44,11 @@ public class AddAgainstRotation {
         Jitter.delay();
         EventTime.set(EventTime.SLICE);
         filter.add(Keys.OTHER);
-        // Late enough to drop the first generation, unless the other add has stamped it.
-        EventTime.set(EventTime.WINDOW + 1);
-        filter.add(Keys.OTHER);
+        // Late enough to drop the first generation, unless the other add has stamped it. That takes two readings.
+        for (int step = 1; step <= 2; step++) {
+            EventTime.set(EventTime.WINDOW + step);
+            filter.add(Keys.OTHER);
+        }
     }
 
     @Arbiter

@@ -19,11 +19,12 @@ public final class Hazards {
             CountsPastFifteen.class,
             MappedAddAgainstClose.class,
             AddAgainstRotation.class,
+            AddAgainstRewind.class,
             AddAgainstGrowth.class,
             RacersAcrossRotation.class,
             RacersAcrossGrowth.class,
-            LookupAgainstStoreReuse.class,
-            AddAgainstClearing.class,
+            LookupAgainstArrayReuse.class,
+            AddsToReusedArray.class,
             AddAgainstRemove.class);
 
     private Hazards() {}

@@ -17,7 +17,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 @State
 @RunsOn(
         real = Subject.GROWING,
-        twins = {Subject.GROWS_WITH_NO_PRIZE, Subject.GROWS_AND_GOES_ROUND})
+        twins = {Subject.GROWS_WITH_NO_CLAIM, Subject.GROWS_AND_GOES_ROUND})
 @Outcome(
         id = {"true, false", "false, true"},
         expect = ACCEPTABLE,
@@ -28,13 +28,13 @@ public class RacersAcrossGrowth {
     private final Target filter = Subject.newTarget();
 
     @Actor
-    public void straggler(ZZ_Result r) {
+    public void slowAdd(ZZ_Result r) {
         Jitter.delay();
         r.r1 = filter.add(Keys.KEY);
     }
 
     @Actor
-    public void newcomer(ZZ_Result r) {
+    public void laterAdd(ZZ_Result r) {
         Jitter.delay();
         filter.add(Keys.OTHER);
         r.r2 = filter.add(Keys.KEY);

@@ -18,8 +18,8 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 @JCStressTest
 @State
 @RunsOn(
-        real = Subject.WIDE_WINDOW,
-        twins = {Subject.NO_PRIZE, Subject.GOES_ROUND_AGAIN})
+        real = {Subject.WIDE_WINDOW, Subject.UNRENEWED_WINDOW},
+        twins = {Subject.NO_CLAIM, Subject.GOES_ROUND_AGAIN})
 @Outcome(
         id = {"true, false", "false, true"},
         expect = ACCEPTABLE,
@@ -34,14 +34,14 @@ public class RacersAcrossRotation {
     }
 
     @Actor
-    public void straggler(ZZ_Result r) {
+    public void slowAdd(ZZ_Result r) {
         Jitter.delay();
         EventTime.set(EventTime.SLICE - 1);
         r.r1 = filter.add(Keys.KEY);
     }
 
     @Actor
-    public void newcomer(ZZ_Result r) {
+    public void laterAdd(ZZ_Result r) {
         Jitter.delay();
         EventTime.set(EventTime.SLICE);
         r.r2 = filter.add(Keys.KEY);

@@ -1,6 +1,7 @@
 package io.bloomline.stress.subject;
 
 import io.bloomline.MembershipFilter;
+import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
 import java.util.Arrays;
@@ -13,9 +14,15 @@ class RealTarget implements Target {
     private static final int SOUGHT_COPIES = 256;
 
     private final MembershipFilter filter;
+    private final MembershipQuery reader;
 
     RealTarget(MembershipFilter filter) {
+        this(filter, filter);
+    }
+
+    RealTarget(MembershipFilter filter, MembershipQuery reader) {
         this.filter = filter;
+        this.reader = reader;
     }
 
     @Override
@@ -25,7 +32,7 @@ class RealTarget implements Target {
 
     @Override
     public boolean mightContain(long key) {
-        return filter.mightContain(key);
+        return reader.mightContain(key);
     }
 
     @Override
@@ -36,7 +43,7 @@ class RealTarget implements Target {
     @Override
     public boolean isFoundThroughoutBatch(long key) {
         long[] keys = copiesOf(key, SOUGHT_COPIES);
-        return filter.mightContainAll(keys, 0, keys.length, new boolean[keys.length]) == keys.length;
+        return reader.mightContainAll(keys, 0, keys.length, new boolean[keys.length]) == keys.length;
     }
 
     private static long[] copiesOf(long key, int count) {

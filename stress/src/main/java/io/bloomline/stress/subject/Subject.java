@@ -5,6 +5,7 @@ import io.bloomline.offheap.CountingBloomFilter;
 import io.bloomline.stress.twin.BrokenBits;
 import io.bloomline.stress.twin.BrokenChain;
 import io.bloomline.stress.twin.BrokenCounters;
+import io.bloomline.stress.twin.BrokenRewind;
 import io.bloomline.stress.twin.BrokenWriter;
 import java.util.function.Supplier;
 
@@ -24,9 +25,11 @@ public enum Subject {
     SLICED_COUNTING(() -> new RealTarget(CountingBloomFilter.allocate(RealTargets.SLICED))),
     MAPPED(RealTargets::mapped),
     GROWING(RealTargets::growing),
-    LINE_WINDOW(() -> PooledWindow.take(RealTargets.LINE_A_GENERATION)),
-    SMALL_WINDOW(() -> PooledWindow.take(RealTargets.SLICED)),
-    WIDE_WINDOW(() -> PooledWindow.take(RealTargets.MANY_PAGES)),
+    LINE_WINDOW(() -> PooledWindow.take(RealTargets.LINE_A_GENERATION, true)),
+    SMALL_WINDOW(() -> PooledWindow.take(RealTargets.SLICED, true)),
+    WIDE_WINDOW(() -> PooledWindow.take(RealTargets.MANY_PAGES, true)),
+    UNRENEWED_WINDOW(() -> PooledWindow.take(RealTargets.MANY_PAGES.fast(), false)),
+    READ_ONLY_WINDOW(() -> PooledWindow.takeMapped(RealTargets.SLICED.fast())),
 
     REMEMBERS_MISSES(() -> new BrokenBits(BrokenBits.Flaw.REMEMBERS_MISSES)),
     PLAIN_STORES(() -> new BrokenBits(BrokenBits.Flaw.PLAIN_STORES)),
@@ -41,13 +44,14 @@ public enum Subject {
     PLAIN_COUNTERS(() -> new BrokenCounters(BrokenCounters.Flaw.PLAIN_STORES)),
     COMMITS_IN_PASSING(() -> new BrokenCounters(BrokenCounters.Flaw.COMMITS_IN_PASSING)),
     WIDENS_UNGUARDED(() -> new BrokenCounters(BrokenCounters.Flaw.WIDENS_UNGUARDED)),
-    NO_PRIZE(() -> BrokenChain.window(BrokenChain.Flaw.NO_PRIZE)),
+    NO_CLAIM(() -> BrokenChain.window(BrokenChain.Flaw.NO_CLAIM)),
     GOES_ROUND_AGAIN(() -> BrokenChain.window(BrokenChain.Flaw.GOES_ROUND_AGAIN)),
     STAMPS_LATE(() -> BrokenChain.window(BrokenChain.Flaw.STAMPS_LATE)),
     TRUSTS_OLD_CHAIN(() -> BrokenChain.window(BrokenChain.Flaw.TRUSTS_OLD_CHAIN)),
     EVERYONE_CLEARS(() -> BrokenChain.window(BrokenChain.Flaw.EVERYONE_CLEARS)),
+    REWINDS_UNGUARDED(BrokenRewind::new),
     GROWS_UNGUARDED(() -> BrokenChain.growing(BrokenChain.Flaw.GROWS_UNGUARDED)),
-    GROWS_WITH_NO_PRIZE(() -> BrokenChain.growing(BrokenChain.Flaw.NO_PRIZE)),
+    GROWS_WITH_NO_CLAIM(() -> BrokenChain.growing(BrokenChain.Flaw.NO_CLAIM)),
     GROWS_AND_GOES_ROUND(() -> BrokenChain.growing(BrokenChain.Flaw.GOES_ROUND_AGAIN));
 
     private static final String PROPERTY = "bloomline.subject";

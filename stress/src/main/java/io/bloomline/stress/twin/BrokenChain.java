@@ -12,16 +12,16 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class BrokenChain implements Target {
     public enum Flaw {
         /** An add that writes to a head just retired wins there, as its racer does in the new head. */
-        NO_PRIZE,
+        NO_CLAIM,
         /** Such an add starts again, and then finds its own write. */
         GOES_ROUND_AGAIN,
         /** An add stamps the head late, by when a rotation may have dropped it for its older stamp. */
         STAMPS_LATE,
         /** Growth builds on a chain that another add may have replaced. */
         GROWS_UNGUARDED,
-        /** A lookup does not notice that a generation's store has been reused. */
+        /** A lookup does not notice that a generation's array has been reused. */
         TRUSTS_OLD_CHAIN,
-        /** Each add that finds a new head's store dirty clears it. */
+        /** Each add that finds a new head's array dirty clears it. */
         EVERYONE_CLEARS
     }
 

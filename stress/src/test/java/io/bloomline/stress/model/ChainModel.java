@@ -6,23 +6,23 @@ import org.agrona.collections.LongArrayList;
 import org.agrona.collections.LongHashSet;
 
 /**
- * The steps of {@code Chain.add} and {@code Chain.advance}, one shared access at a time. Racers add one key. A further
+ * The steps of {@code Chain.add} and {@code Rotator.rotate}, one shared access at a time. Racers add one key. A further
  * thread stands for whichever add retires the head, and may do so at any moment. A racer that finds the key in an older
- * generation of a window is a refresher: it cannot win, but it writes to the head all the same.
+ * generation of a window that renews is a refresher: it cannot win, but it writes to the head all the same.
  *
  * <p>A generation holds the key or does not, since the kernel completes a key in one CAS. Memory is sequentially
  * consistent, as it is for the volatile accesses that the real protocol uses. A whole state is one long.
  */
-record ChainModel(int racers, int retirements, boolean forgets, Variant variant) {
+record ChainModel(int racers, int retirements, boolean forgets, boolean renews, Variant variant) {
     enum Variant {
         AS_BUILT,
         /** Every add that completes the key in its head wins. */
-        NO_PRIZE,
-        /** There is no prize, and a straggler competes again in the new head. */
+        NO_CLAIM,
+        /** There is no flag, and an overtaken add competes again in the new head. */
         GOES_ROUND_AGAIN,
-        /** Each retirement offers a fresh prize for a key that is still in flight. */
-        FRESH_PRIZES,
-        /** The stragglers are listed before the head is marked as retired. */
+        /** Each retirement offers a fresh flag for a key that is still in flight. */
+        FRESH_FLAGS,
+        /** The adds in flight are listed before the head is marked as retired. */
         LISTS_FIRST,
         /** An add checks its head before it announces itself, and not after. */
         ANNOUNCES_LATE,
@@ -41,8 +41,6 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
         CLAIM,
         LEAVE,
         COPY_READ_CHAIN,
-        COPY_WRITE,
-        COPY_RECHECK,
         DONE
     }
 
@@ -77,21 +75,22 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
     private static final Field WINNERS = new Field(8, 2);
     private static final Field REFRESHED = new Field(10, 1);
 
-    // For each generation. A prize is named for the generation that first inherited it, and 0 is none.
+    // For each generation. A flag is named for the generation that first inherited it, and 0 is none.
     private static final int GENERATION_BITS = 4;
     private static final Field HAS_KEY = new Field(11, 1);
-    private static final Field INHERITED_PRIZE = new Field(12, 2);
-    private static final Field PRIZE_TAKEN = new Field(14, 1);
+    private static final Field INHERITED_FLAG = new Field(12, 2);
+    private static final Field FLAG_CLAIMED = new Field(14, 1);
 
     // For each racer.
-    private static final int RACER_BITS = 12;
+    private static final int RACER_BITS = 13;
     private static final Field STEP = new Field(23, 4);
     private static final Field MY_HEAD = new Field(27, 2);
     private static final Field CURSOR = new Field(29, 2);
     private static final Field SEEN_BEFORE = new Field(31, 1);
     private static final Field ENTITLED = new Field(32, 1);
     private static final Field ANNOUNCED = new Field(33, 1);
-    private static final Field STRAGGLED = new Field(34, 1);
+    private static final Field OVERTAKEN = new Field(34, 1);
+    private static final Field COPYING = new Field(35, 1);
 
     ChainModel {
         if (racers > 3 || retirements > 2) {
@@ -154,11 +153,11 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
     }
 
     private long publish(long state, int oldHead) {
-        int earlier = variant == Variant.FRESH_PRIZES
+        int earlier = variant == Variant.FRESH_FLAGS
                 ? 0
-                : generation(INHERITED_PRIZE, oldHead).of(state);
-        int prize = !KEY_LISTED.is(state) ? 0 : earlier != 0 ? earlier : oldHead + 1;
-        long next = generation(INHERITED_PRIZE, oldHead + 1).set(state, prize);
+                : generation(INHERITED_FLAG, oldHead).of(state);
+        int flag = !KEY_LISTED.is(state) ? 0 : earlier != 0 ? earlier : oldHead + 1;
+        long next = generation(INHERITED_FLAG, oldHead + 1).set(state, flag);
         return HEAD.set(RETIRER_STEP.set(KEY_LISTED.set(next, false), 0), oldHead + 1);
     }
 
@@ -189,28 +188,19 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
                 case CHECK_HEAD -> {
                     if (retired) {
                         put(ANNOUNCED, 0);
-                        yield Add.READ_CHAIN;
+                        yield get(COPYING) == 1 ? Add.COPY_READ_CHAIN : Add.READ_CHAIN;
                     }
                     yield variant == Variant.ANNOUNCES_LATE ? Add.ANNOUNCE : Add.WRITE;
                 }
                 case WRITE -> write(head);
                 case RECHECK_HEAD -> recheckHead(retired);
                 case AWAIT_LIST -> HEAD.of(state) > head ? Add.CLAIM : Add.AWAIT_LIST;
-                case CLAIM -> claim(head + get(STRAGGLED));
+                case CLAIM -> claim(head + get(OVERTAKEN));
                 case LEAVE -> {
                     put(ANNOUNCED, 0);
-                    yield forgets && get(STRAGGLED) == 1 ? Add.COPY_READ_CHAIN : finish();
+                    yield forgets && get(OVERTAKEN) == 1 ? Add.COPY_READ_CHAIN : finish();
                 }
-                case COPY_READ_CHAIN -> {
-                    put(MY_HEAD, HEAD.of(state));
-                    yield Add.COPY_WRITE;
-                }
-                case COPY_WRITE -> {
-                    state = generation(HAS_KEY, head).set(state, true);
-                    yield Add.COPY_RECHECK;
-                }
-                case COPY_RECHECK ->
-                    !retired ? finish() : HEAD.of(state) > head ? Add.COPY_READ_CHAIN : Add.COPY_RECHECK;
+                case COPY_READ_CHAIN -> HEAD.of(state) > head ? beginCopy() : Add.COPY_READ_CHAIN;
                 case DONE -> Add.DONE;
             };
             put(STEP, next.ordinal());
@@ -219,13 +209,21 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
 
         private Add readChain() {
             put(MY_HEAD, HEAD.of(state));
-            // A straggler that goes round again keeps its verdict on the older generations, where it would find itself.
-            if (get(STRAGGLED) == 0) {
-                // A single add scans the head too. The first racer stands for a batch, which does not.
-                put(CURSOR, HEAD.of(state) + (index == 0 ? 0 : 1));
+            // An overtaken add that goes round again keeps its verdict on the older generations, where it would find
+            // itself.
+            if (get(OVERTAKEN) == 0) {
+                put(CURSOR, HEAD.of(state) + 1);
                 put(SEEN_BEFORE, 0);
             }
             return Add.SCAN;
+        }
+
+        /** An overtaken add writes its key to the new head, as one that was seen before. */
+        private Add beginCopy() {
+            put(MY_HEAD, HEAD.of(state));
+            put(SEEN_BEFORE, 1);
+            put(COPYING, 1);
+            return variant == Variant.ANNOUNCES_LATE ? Add.CHECK_HEAD : Add.ANNOUNCE;
         }
 
         private Add scan() {
@@ -237,7 +235,7 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
                         get(SEEN_BEFORE) | generation(HAS_KEY, cursor - 1).of(state));
                 return Add.SCAN;
             }
-            if (!forgets && get(SEEN_BEFORE) == 1) {
+            if (!renews && get(SEEN_BEFORE) == 1) {
                 return finish();
             }
             return variant == Variant.ANNOUNCES_LATE ? Add.CHECK_HEAD : Add.ANNOUNCE;
@@ -246,7 +244,7 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
         private Add write(int head) {
             boolean completed = !generation(HAS_KEY, head).is(state);
             state = generation(HAS_KEY, head).set(state, true);
-            state = REFRESHED.set(state, REFRESHED.is(state) || completed && get(SEEN_BEFORE) == 1);
+            state = REFRESHED.set(state, REFRESHED.is(state) || completed && get(SEEN_BEFORE) > get(COPYING));
             put(ENTITLED, completed && get(SEEN_BEFORE) == 0 ? 1 : 0);
             if (variant == Variant.LEAVES_EARLY) {
                 put(ANNOUNCED, 0);
@@ -255,7 +253,7 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
         }
 
         private Add recheckHead(boolean retired) {
-            put(STRAGGLED, retired ? 1 : 0);
+            put(OVERTAKEN, retired ? 1 : 0);
             if (retired && variant == Variant.GOES_ROUND_AGAIN) {
                 return Add.READ_CHAIN;
             }
@@ -263,12 +261,12 @@ record ChainModel(int racers, int retirements, boolean forgets, Variant variant)
         }
 
         private Add claim(int heir) {
-            boolean hasPrizes = variant != Variant.NO_PRIZE && variant != Variant.GOES_ROUND_AGAIN;
-            int prize = hasPrizes ? generation(INHERITED_PRIZE, heir).of(state) : 0;
-            if (prize == 0 || !generation(PRIZE_TAKEN, prize).is(state)) {
+            boolean hasFlags = variant != Variant.NO_CLAIM && variant != Variant.GOES_ROUND_AGAIN;
+            int flag = hasFlags ? generation(INHERITED_FLAG, heir).of(state) : 0;
+            if (flag == 0 || !generation(FLAG_CLAIMED, flag).is(state)) {
                 state = WINNERS.set(state, WINNERS.of(state) + 1);
             }
-            state = generation(PRIZE_TAKEN, prize).set(state, prize != 0);
+            state = generation(FLAG_CLAIMED, flag).set(state, flag != 0);
             return Add.LEAVE;
         }
 

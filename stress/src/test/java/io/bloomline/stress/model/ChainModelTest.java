@@ -18,12 +18,20 @@ class ChainModelTest {
     }
 
     @Test
+    void everyInterleavingInAWindowThatDoesNotRenewHasOneWinner() {
+        ChainModel.Findings findings =
+                new ChainModel(RACERS, RETIREMENTS, true, false, ChainModel.Variant.AS_BUILT).search();
+        assertThat(findings.winnerCounts()).containsExactly(1);
+        assertThat(findings.refreshed()).as("a repeat was written").isFalse();
+    }
+
+    @Test
     void everyInterleavingInAGrowingFilterHasOneWinner() {
         assertThat(search(false, ChainModel.Variant.AS_BUILT).winnerCounts()).containsExactly(1);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NO_PRIZE", "FRESH_PRIZES", "LISTS_FIRST", "ANNOUNCES_LATE", "LEAVES_EARLY"})
+    @EnumSource(names = {"NO_CLAIM", "FRESH_FLAGS", "LISTS_FIRST", "ANNOUNCES_LATE", "LEAVES_EARLY"})
     void droppingAnyPartOfTheProtocolAllowsTwoWinners(ChainModel.Variant variant) {
         assertThat(search(true, variant).winnerCounts()).contains(2);
     }
@@ -35,6 +43,6 @@ class ChainModelTest {
     }
 
     private static ChainModel.Findings search(boolean forgets, ChainModel.Variant variant) {
-        return new ChainModel(RACERS, RETIREMENTS, forgets, variant).search();
+        return new ChainModel(RACERS, RETIREMENTS, forgets, forgets, variant).search();
     }
 }

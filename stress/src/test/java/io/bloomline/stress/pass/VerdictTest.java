@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class VerdictTest {
     private static final Trial REAL = new Trial(Object.class, Subject.LINE, false, Trial.Compiler.TIERED);
-    private static final Trial TWIN = new Trial(Object.class, Subject.NO_PRIZE, true, Trial.Compiler.TIERED);
+    private static final Trial TWIN = new Trial(Object.class, Subject.NO_CLAIM, true, Trial.Compiler.TIERED);
     private static final Observation CLEAN = new Observation(100, List.of(), List.of());
     private static final Observation FORBIDDEN_SEEN = new Observation(100, List.of("two winners"), List.of());
     private static final Observation CRASHED = new Observation(100, List.of("two winners"), List.of("VM_ERROR"));

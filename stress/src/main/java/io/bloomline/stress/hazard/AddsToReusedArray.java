@@ -14,7 +14,7 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.ZZZZ_Result;
 
-/** Two adds that both need a reused store's block cleared find no old bits in it, and wipe no new ones. */
+/** Two adds that both open a generation in a reused array find no old bits in it, and wipe no new ones. */
 @JCStressTest
 @State
 @RunsOn(
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.ZZZZ_Result;
 @Outcome(id = "true, true, true, true", expect = ACCEPTABLE, desc = "both new, and both found")
 @Outcome(id = ".*, true, true", expect = FORBIDDEN, desc = "an expired key came back")
 @Outcome(expect = FORBIDDEN, desc = "an add was wiped")
-public class AddAgainstClearing {
+public class AddsToReusedArray {
     private final Target filter = Subject.newTarget();
 
     @Actor

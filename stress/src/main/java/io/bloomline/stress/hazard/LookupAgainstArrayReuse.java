@@ -14,21 +14,22 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.Z_Result;
 
-/** A lookup misses a key in the head. The key is then refreshed there, and the store of its old generation is reused and cleared. The key never expired, so the lookup must still find it. */
+/** A lookup misses a key in the head. The key is then refreshed there, and the array of its old generation is reused and cleared. The key never expired, so the lookup must still find it. */
 @JCStressTest
 @State
 @RunsOn(
-        real = {Subject.LINE_WINDOW, Subject.SMALL_WINDOW},
+        real = {Subject.LINE_WINDOW, Subject.READ_ONLY_WINDOW},
+        inLongPass = Subject.SMALL_WINDOW,
         twins = Subject.TRUSTS_OLD_CHAIN)
 @Outcome(id = "true", expect = ACCEPTABLE, desc = "found")
 @Outcome(id = "false", expect = FORBIDDEN, desc = "a false negative")
-public class LookupAgainstStoreReuse {
-    /** A generation outlives one step but not two, so two stores take turns. */
+public class LookupAgainstArrayReuse {
+    /** A generation outlives one step but not two. */
     private static final long STEP = 3 * EventTime.SLICE;
 
     private final Target filter = Subject.newTarget();
 
-    public LookupAgainstStoreReuse() {
+    public LookupAgainstArrayReuse() {
         filter.add(Keys.KEY);
         EventTime.set(STEP);
         filter.add(Keys.PRIMER);
@@ -46,6 +47,9 @@ public class LookupAgainstStoreReuse {
         Jitter.delay();
         EventTime.set(STEP);
         filter.add(Keys.KEY);
+        // The first add vouches for a time by which the old generation has expired, and the second drops it.
+        EventTime.set(2 * STEP - EventTime.SLICE);
+        filter.add(Keys.OTHER);
         EventTime.set(2 * STEP);
         filter.add(Keys.OTHER);
     }
