@@ -34,6 +34,10 @@ class ProgramsTest {
                 .containsExactly(
                         "user 7 gets [101, 102, 103]", "user 7 gets [104, 105]", "user 8 gets [101, 102, 103]");
         assertThat(outputOf(IngestDedup::main)).containsExactly("4 deliveries of 10000 events, 10000 passed on");
+        assertThat(outputOf(OrderGateway::main))
+                .containsExactly(
+                        "primary accepts A-1: true", "standby accepts A-1: false", "standby accepts A-2: true");
+        assertThat(outputOf(FrequencyCap::main)).containsExactly("a request each minute for 10 days: 30 impressions");
         assertThat(outputOf(OrderIds::main))
                 .containsExactly("order 1001 accepted", "order 1002 accepted", "order 1001 is a duplicate");
         assertThat(outputOf(FirstClicks::main)).containsExactly("billed", "billed", "a repeat");
