@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Kernels that are asked as one: a key is present if any of them has it. */
 public sealed class KernelGroup {
+    /** Naming these loads them with the first group. Otherwise a filter's first call would, to test for them. */
+    @SuppressWarnings("unused")
+    private static final List<Class<?>> TESTED_FOR = List.of(AlikeWords.class, Words.class, Lines.class);
+
     private final MaskKernel[] kernels;
 
     /** Whether the first slices give the whole answer. */

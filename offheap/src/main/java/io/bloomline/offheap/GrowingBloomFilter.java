@@ -21,7 +21,7 @@ import java.util.List;
  * pays. With a {@link FilterSpec#fast() fast} spec it takes fewer, larger steps while it is small.
  *
  * <p>Lookups are wait-free. Adds are lock-free, except at a change of generation. A background thread prepares the next
- * generation once the newest is half full, and an add waits for that only if it outruns the thread.
+ * generation once the newest is nearly full, and an add waits for that only if it outruns the thread.
  *
  * <p>An add that needs memory which the ceiling or the machine denies throws {@link MemoryLimitException}, so the filter
  * is never over capacity. In a batch, the keys before that one are added and their results written. {@link #clear} takes

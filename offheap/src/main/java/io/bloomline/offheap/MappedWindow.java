@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.agrona.concurrent.EpochClock;
 import org.jspecify.annotations.Nullable;
 
@@ -65,15 +66,18 @@ final class MappedWindow extends WindowedBloomFilter {
         /** Returns null if another writer has kept the file until the timeout. */
         @Nullable
         MappedWindow open(Duration timeout) throws IOException {
-            return FilterIo.reading(path, () -> {
-                long length = WindowFiles.plannedLength(schedule);
-                AtomicFile.createIfAbsent(path, length, out -> WindowFiles.writeEmpty(out, wanted, schedule));
-                if (!isInMappedForm()) {
-                    convert(length);
-                }
-                MappedFile file = MappedFile.openAlone(path, FilterKind.WINDOWED, this::requireMapped, timeout);
-                return file == null ? null : takeOver(file);
-            });
+            return FilterIo.reading(path, () -> Optional.ofNullable(createAndOpen(timeout)))
+                    .orElse(null);
+        }
+
+        private @Nullable MappedWindow createAndOpen(Duration timeout) throws IOException {
+            long length = WindowFiles.plannedLength(schedule);
+            AtomicFile.createIfAbsent(path, length, out -> WindowFiles.writeEmpty(out, wanted, schedule));
+            if (!isInMappedForm()) {
+                convert(length);
+            }
+            MappedFile file = MappedFile.openAlone(path, FilterKind.WINDOWED, this::requireMapped, timeout);
+            return file == null ? null : takeOver(file);
         }
 
         private boolean isInMappedForm() throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
@@ -20,12 +21,14 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -256,6 +259,42 @@ class MappedWindowTest {
             }
             assertThat(bytesOnDisk()).isLessThan(2 * planned);
             assertThat(Trials.countFound(reader, -12_000, -8000)).isEqualTo(4000);
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskIsAnExceptionThatLosesNoKey() throws Exception {
+        String mount = "mount -t tmpfs -o size=300k tmpfs '" + file.getParent() + "'";
+        assumeTrue(
+                new ProcessBuilder("sh", "-c", "unshare -rm " + mount).start().waitFor() == 0);
+        List<String> command = new ArrayList<>(List.of("unshare", "-rm", "sh", "-c", mount + " && exec \"$@\"", "sh"));
+        command.addAll(ChildJvm.command(FullDisk.class, List.of(ChildJvm.AGRONA_FLAG), file.toString()));
+        ChildJvm.outputOf(new ProcessBuilder(command).redirectErrorStream(true).start());
+    }
+
+    /** Bursts until the disk is full, restarts, and goes on at the planned load. */
+    public static final class FullDisk {
+        public static void main(String[] args) throws IOException {
+            MappedWindowTest test = new MappedWindowTest();
+            AtomicLong added = new AtomicLong();
+            try (WindowedBloomFilter filter = test.builder.openOrCreate(Path.of(args[0]))) {
+                assertThatExceptionOfType(UncheckedIOException.class)
+                        .isThrownBy(() -> LongStream.range(0, 1_000_000).forEach(key -> {
+                            filter.add(key);
+                            added.incrementAndGet();
+                        }))
+                        .withMessageContaining("cannot take another generation");
+            }
+            try (WindowedBloomFilter filter = test.builder.openOrCreate(Path.of(args[0]))) {
+                assertThat(Trials.countFound(filter, 0, 1_000_000))
+                        .isEqualTo(added.get())
+                        .isGreaterThan(6000);
+                for (long window = 1; window <= 3; window++) {
+                    test.clock.addAndGet(2 * MINUTE);
+                    assertThat(Trials.addRange(filter, 0, 4000)).isEqualTo(4000);
+                }
+            }
         }
     }
 

@@ -82,22 +82,22 @@ public final class Chain {
 
     /** Lock-free, except that it waits for a change of head. */
     public boolean add(long hash, long clock) {
-        int outcome = tryAdd(hash, clock, renews);
-        return (outcome == TRY_AGAIN ? addAfterChange(hash, clock, renews) : outcome) == WON;
+        View view = rotator.view();
+        Generation head = view.head;
+        // Most adds share their millisecond with an earlier one, which has seen to the time.
+        if (clock == head.lastAdd() && !lag.isActive() && !head.isFull()) {
+            boolean seen = view.contains(hash, clock);
+            int outcome = renews || !seen ? write(head, hash, clock, seen) : LOST;
+            if (outcome != TRY_AGAIN) {
+                return outcome == WON;
+            }
+        }
+        return addAtAnyTime(hash, clock, renews);
     }
 
     /** Makes a key last a window from this time, whether or not the chain renews repeats. */
     public void renew(long hash, long clock) {
-        addAfterChange(hash, clock, true);
-    }
-
-    private int addAfterChange(long hash, long clock, boolean writesRepeats) {
-        while (true) {
-            int outcome = tryAdd(hash, clock, writesRepeats);
-            if (outcome != TRY_AGAIN) {
-                return outcome;
-            }
-        }
+        addAtAnyTime(hash, clock, true);
     }
 
     /** Adds one stage in order, with its results into {@code isNew} from index {@code at}, and counts the trues. */
@@ -116,23 +116,28 @@ public final class Chain {
         return trues;
     }
 
-    private int tryAdd(long hash, long clock, boolean writesRepeats) {
-        View view = rotator.view();
-        Generation head = view.head;
-        boolean seen = view.contains(hash, clock);
-        boolean writes = writesRepeats || !seen;
-        boolean timeMoved = clock != head.lastAdd() || lag.isActive();
-        if (timeMoved && !followClock(head, clock, writes)) {
-            return TRY_AGAIN;
+    private boolean addAtAnyTime(long hash, long clock, boolean writesRepeats) {
+        while (true) {
+            View view = rotator.view();
+            Generation head = view.head;
+            boolean seen = view.contains(hash, clock);
+            boolean writes = writesRepeats || !seen;
+            if (!followClock(head, clock, writes)) {
+                continue;
+            }
+            if (!writes) {
+                return false;
+            }
+            if (head.isFull() && !head.kernel.contains(hash)) {
+                rotator.rotate(head, clock);
+                continue;
+            }
+            stamp(head, clock);
+            int outcome = write(head, hash, clock, seen);
+            if (outcome != TRY_AGAIN) {
+                return outcome == WON;
+            }
         }
-        if (!writes) {
-            return LOST;
-        }
-        if (head.isFull() && !head.kernel.contains(hash)) {
-            rotator.rotate(head, clock);
-            return TRY_AGAIN;
-        }
-        return write(head, hash, clock, timeMoved, seen);
     }
 
     /** Returns false if the clock reading called for a new head, with which the add must start again. */
@@ -149,47 +154,20 @@ public final class Chain {
         return true;
     }
 
-    private int write(Generation head, long hash, long clock, boolean timeMoved, boolean seen) {
-        int ticket = announced.enter(ContestedKeys.tokenOf(hash));
-        boolean won;
-        boolean overtaken;
-        try {
-            if (head.retired) {
-                rotator.awaitChange();
-                return TRY_AGAIN;
-            }
-            boolean completed = writeAnnounced(head, hash, clock, timeMoved);
-            overtaken = wasRetired(head);
-            won = completed & !seen
-                    && (overtaken ? rotator.contestedAtRetirement(head) : head.contestedAtOpening).claim(hash);
-        } finally {
-            announced.leave(ticket);
-        }
-        if (overtaken && forgets) {
-            copyToHead(hash, clock);
-        }
-        return won ? WON : LOST;
-    }
-
-    /** Returns whether this call completed the key. */
-    private boolean writeAnnounced(Generation head, long hash, long clock, boolean timeMoved) {
-        storage.requireWritable();
-        if (timeMoved) {
-            stamp(head, clock);
-        }
-        boolean completed = head.kernel.add(hash);
-        storage.requireWritable();
-        if (head.count(hash, completed)) {
-            rotator.requestSpare(head, lag.undisputed(clock));
-        }
-        return completed;
-    }
-
+    /** Records an add's time ahead of its write. If the head has been retired, that write will find out. */
     private void stamp(Generation head, long clock) {
         if (clock > head.lastAdd()) {
-            // The file first: an add that finds the head already stamped relies on that.
-            storage.recordAdd(clock);
-            head.stamp(clock);
+            // Announced, so that a file is not sealed under it.
+            int ticket = announced.enter(ContestedKeys.NO_KEY);
+            try {
+                if (!head.retired) {
+                    // The file first: an add that finds the head already stamped relies on that.
+                    storage.recordAdd(clock);
+                    head.stamp(clock);
+                }
+            } finally {
+                announced.leave(ticket);
+            }
         } else if (lag.isLate(clock, head)) {
             head.stampLate(clock);
         }
@@ -199,23 +177,43 @@ public final class Chain {
         }
     }
 
-    /** A retired generation may be dropped on the strength of an older stamp, so a slow add's key must move on. */
-    private void copyToHead(long hash, long clock) {
-        while (true) {
-            rotator.awaitChange();
-            Generation head = rotator.view().head;
-            int ticket = announced.enter(ContestedKeys.NO_KEY);
-            try {
-                if (!head.retired) {
-                    writeAnnounced(head, hash, clock, true);
-                    if (!wasRetired(head)) {
-                        return;
-                    }
-                }
-            } finally {
-                announced.leave(ticket);
+    private int write(Generation head, long hash, long clock, boolean seen) {
+        int ticket = announced.enter(ContestedKeys.tokenOf(hash));
+        boolean completed;
+        boolean overtaken;
+        boolean won;
+        try {
+            if (head.retired) {
+                rotator.awaitChange();
+                return TRY_AGAIN;
             }
+            storage.requireWritable();
+            completed = head.kernel.add(hash);
+            storage.requireWritable();
+            overtaken = wasRetired(head);
+            won = completed & !seen
+                    && (overtaken ? rotator.contestedAtRetirement(head) : head.contestedAtOpening).claim(hash);
+        } finally {
+            announced.leave(ticket);
         }
+        if (head.count(hash, completed)) {
+            rotator.requestSpare(head, lag.undisputed(clock));
+        }
+        if (overtaken && forgets) {
+            // A retired generation may be dropped on the strength of an older stamp, so the key must move on.
+            copyToHead(hash, clock);
+        }
+        return won ? WON : LOST;
+    }
+
+    /** Writes the key as one that was seen before, which cannot win. */
+    private void copyToHead(long hash, long clock) {
+        Generation head;
+        do {
+            rotator.awaitChange();
+            head = rotator.view().head;
+            stamp(head, clock);
+        } while (write(head, hash, clock, true) == TRY_AGAIN);
     }
 
     /** The fence keeps earlier reads of bits from drifting past the check that vouches for them. */

@@ -34,7 +34,7 @@ public final class Generation {
     private volatile long lastAdd;
     private volatile long lastLateAdd = NEVER;
     private volatile int steps;
-    private volatile boolean halfFull;
+    private volatile boolean nearlyFull;
     private volatile boolean full;
 
     /** If the clock jumped to this generation's opening time, the time of the add before. Otherwise {@link #NEVER}. */
@@ -138,8 +138,8 @@ public final class Generation {
         }
     }
 
-    boolean isHalfFull() {
-        return halfFull;
+    boolean isNearlyFull() {
+        return nearlyFull;
     }
 
     boolean isFull() {
@@ -150,14 +150,14 @@ public final class Generation {
         return count.get(COUNT_INDEX);
     }
 
-    /** Counts a key if its add completed it here. Returns true once, when the generation is found half full. */
+    /** Counts a key if its add completed it here. Returns true once, when the generation is found nearly full. */
     boolean count(long hash, boolean completed) {
         // The multiply keeps the sample from favouring any line. Testing it first spares a branch on the add's result.
         boolean sampled = (hash * Mixer.GOLDEN & sampleMask) == 0;
-        if (!sampled || !completed || addToCount(sampleWeight) < Math.max(2, plan.capacity() / 2) || halfFull) {
+        if (!sampled || !completed || addToCount(sampleWeight) < plan.nearlyFullAt() || nearlyFull) {
             return false;
         }
-        halfFull = true;
+        nearlyFull = true;
         return true;
     }
 

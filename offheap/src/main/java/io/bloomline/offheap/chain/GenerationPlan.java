@@ -11,6 +11,9 @@ public record GenerationPlan(long capacity, MaskLayout layout) {
     /** Counting one key in 64 already takes the shared counter off the profile. */
     private static final int MAX_SAMPLE_SHIFT = 6;
 
+    /** So many adds outlast waking the background thread and planning a layout. */
+    private static final long MIN_KEYS_TO_PREPARE = 1 << 19;
+
     public GenerationPlan {
         Limits.requireRange("a generation's capacity", capacity, 1, Limits.MAX_KEYS);
     }
@@ -24,6 +27,12 @@ public record GenerationPlan(long capacity, MaskLayout layout) {
     /** The standard error, in keys, of the load at which such a generation is retired. */
     static double countError(long capacity) {
         return Math.sqrt(((1L << sampleShift(capacity)) - 1.0) * capacity);
+    }
+
+    /** The count at which the next generation is prepared: half the capacity if that is small, and else 7/8. */
+    long nearlyFullAt() {
+        // At least two, since that add must not be the one that opened the generation.
+        return Math.max(Math.max(2, capacity / 2), capacity - Math.max(capacity / 8, MIN_KEYS_TO_PREPARE));
     }
 
     public long sizeInBytes() {

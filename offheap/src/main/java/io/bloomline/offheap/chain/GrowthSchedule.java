@@ -76,7 +76,7 @@ public final class GrowthSchedule implements Schedule {
         return first.sizeInBytes();
     }
 
-    /** The memory at so many keys, with the spare that is made once the head is half full. */
+    /** The memory at so many keys, with the spare that is made once the head is nearly full. */
     public long bytesAt(long keys) {
         Limits.requireRange("keys", keys, 0, maxKeys);
         GenerationPlan plan = first;
@@ -84,9 +84,9 @@ public final class GrowthSchedule implements Schedule {
         long bytes = 0;
         for (int generations = 1; plan != null; generations++) {
             bytes += plan.sizeInBytes();
-            boolean halfFull = keys - keysBefore >= plan.capacity() / 2;
+            boolean nearlyFull = keys - keysBefore >= plan.nearlyFullAt();
             keysBefore += plan.capacity();
-            plan = halfFull ? after(generations, keysBefore, 0) : null;
+            plan = nearlyFull ? after(generations, keysBefore, 0) : null;
         }
         return bytes;
     }

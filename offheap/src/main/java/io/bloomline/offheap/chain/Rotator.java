@@ -6,6 +6,7 @@ import io.bloomline.FilterStats;
 import io.bloomline.offheap.memory.Allocator;
 import io.bloomline.offheap.memory.InFlight;
 import io.bloomline.support.Closed;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * that view. An add that needs a spare which is not there makes it by the same code.
  *
  * One wrong clock reading must not cost a key. So a generation is dropped only once it has expired by a trusted time:
- * one that the readings of two adds have reached. After a jump the second must come half a slice, or half a generation's
+ * one that the readings of two adds have reached. After a jump the second must come half a slice, or at least half a generation's
  * keys, later. Until then the old generations stay, and are live again if the clock comes back.
  */
 
@@ -32,21 +33,20 @@ public final class Rotator {
     private final Allocator allocator;
     private final long ceiling;
     private final ArrayPool pool;
+    private final Spare spare;
     private final Upkeep upkeep;
 
     /** Null once closed. */
     private volatile @Nullable View view;
-
-    private @Nullable Generation spare;
-
-    /** The view with the spare as its head. */
-    private @Nullable View nextView;
 
     // Adds leave these for the background job.
     private volatile long trustedTime = NEVER;
     private volatile boolean spareWanted;
     private volatile boolean headFillsFast;
     private volatile boolean rotated;
+
+    /** The job's answer, which spares adds the cost of waking it again. */
+    private volatile boolean spareReady;
 
     /**
      * Takes over generations, newest first.
@@ -68,6 +68,7 @@ public final class Rotator {
         upkeep = new Upkeep(this);
         lag = new ClockLag(schedule);
         pool = new ArrayPool(storage, schedule, ceiling, generations);
+        spare = new Spare(schedule, pool);
         Generation head = generations.get(0);
         head.prepareAt = head.openedAt() + schedule.sliceMillis() / 2;
         synchronized (this) {
@@ -91,7 +92,6 @@ public final class Rotator {
 
     private void publish(View next, long usualTime) {
         storage.recordGenerations(next.generations);
-        nextView = null;
         view = next.settledAt(usualTime);
         upkeep.startIfWorthwhile(next.head);
     }
@@ -147,8 +147,7 @@ public final class Rotator {
             lag.startSlice(reading);
             return;
         }
-        View next = followingView();
-        spare = null;
+        View next = spare.take(view());
         retire(head, next.head);
         long previous = head.lastAdd();
         long time = Math.max(reading, previous);
@@ -160,7 +159,8 @@ public final class Rotator {
             lag.startSlice(reading);
         }
         publish(next, time);
-        noteRotation();
+        // Under steady traffic there is no room for a spare until the next add vouches for the time.
+        noteRotation(jumped || head.isFull() || pool.hasPlannedRoom());
     }
 
     private void trust(long time) {
@@ -174,11 +174,14 @@ public final class Rotator {
                 + " leaves no room for another generation";
     }
 
-    private void noteRotation() {
+    private void noteRotation(boolean wakes) {
         spareWanted = false;
+        spareReady = false;
         headFillsFast = false;
         rotated = true;
-        upkeep.wake();
+        if (wakes) {
+            upkeep.wake();
+        }
     }
 
     /** Gives an empty window's head its first time. */
@@ -186,7 +189,7 @@ public final class Rotator {
         List<Generation> generations = reopenHead();
         generations.get(0).setTimes(reading, reading);
         publish(generations);
-        noteRotation();
+        noteRotation(true);
     }
 
     /** Retires the head in favour of a copy over the same bits, whose times the caller can change undisturbed. */
@@ -202,59 +205,28 @@ public final class Rotator {
         return generations;
     }
 
-    /** As {@link #prepareSpare}, but it first drops what has expired if the spare at hand will not do. */
+    /** Sees that there is a spare of the right size, and drops expired generations to make room for it. */
     private boolean findSpare(long reading, boolean headFills) {
-        GenerationPlan wanted = schedule.next(view(), reading, headFills, 0);
-        if (spare != null && wanted != null && spare.plan().capacity() == wanted.capacity()) {
+        if (spare.suits(schedule.next(view(), reading, headFills, 0))) {
             return true;
         }
         keepOnly(view().keptAt(trustedTime).size());
-        while (!prepareSpare(reading, headFills)) {
-            // At the ceiling there is no room to doubt the reading, so the oldest generation goes by it alone.
+        while (true) {
             int count = view().generations.length;
-            if (view().keptAt(reading).size() == count) {
-                return false;
+            boolean oldestHasExpired = view().keptAt(reading).size() < count;
+            try {
+                boolean made = spare.make(view(), reading, headFills);
+                if (made || !oldestHasExpired) {
+                    return made;
+                }
+            } catch (IllegalStateException | UncheckedIOException machineOrDiskIsFull) {
+                if (!oldestHasExpired) {
+                    throw machineOrDiskIsFull;
+                }
             }
+            // With no room left to doubt the reading, the oldest generation goes by it alone.
             keepOnly(count - 1);
         }
-        return true;
-    }
-
-    /** Makes the largest spare that the schedule allows and the ceiling has room for. Returns false if there is none. */
-    private boolean prepareSpare(long reading, boolean headFills) {
-        if (view().generations.length >= Storage.MAX_GENERATIONS) {
-            return false;
-        }
-        GenerationPlan plan;
-        for (int halvings = 0; (plan = schedule.next(view(), reading, headFills, halvings)) != null; halvings++) {
-            if (spare != null && spare.plan().capacity() == plan.capacity()) {
-                return true;
-            }
-            if (pool.hasRoomFor(
-                    plan.sizeInBytes(), spare == null ? 0 : spare.bits().size())) {
-                giveBackSpare();
-                spare = new Generation(plan, pool.take(plan.sizeInBytes()), NEVER, NEVER);
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void giveBackSpare() {
-        if (spare != null) {
-            pool.giveBack(spare.bits());
-        }
-        spare = null;
-        nextView = null;
-    }
-
-    private View followingView() {
-        if (nextView == null) {
-            List<Generation> generations = new ArrayList<>(List.of(view().generations));
-            generations.add(0, Objects.requireNonNull(spare));
-            nextView = new View(generations, schedule.windowMillis(), lag);
-        }
-        return nextView;
     }
 
     /** Drops all but so many of the newest generations. */
@@ -274,9 +246,11 @@ public final class Rotator {
     void requestSpare(Generation head, long reading) {
         if (!head.retired) {
             trust(Math.min(reading, head.openedAt()));
-            headFillsFast = head.isHalfFull() && lag.headAge(reading, head) < schedule.sliceMillis() / 4;
-            spareWanted = true;
-            upkeep.wake();
+            headFillsFast = head.isNearlyFull() && lag.headAge(reading, head) < schedule.sliceMillis() / 3;
+            if (!spareReady || headFillsFast) {
+                spareWanted = true;
+                upkeep.wake();
+            }
         }
     }
 
@@ -293,12 +267,13 @@ public final class Rotator {
         rotated = false;
         requireWritable();
         keepOnly(view().keptAt(trustedTime).size());
-        boolean due = wanted || spare == null && pool.hasPlannedRoom();
+        boolean due = wanted || !spare.isMade() && pool.hasPlannedRoom();
         if (due) {
-            prepareSpare(view().head.lastAdd(), headFillsFast);
+            spare.make(view(), view().head.lastAdd(), headFillsFast);
         }
-        if (spare != null) {
-            followingView();
+        if (spare.isMade()) {
+            spare.viewAfter(view());
+            spareReady = wanted && pool.heldBytes() <= schedule.plannedBytes();
         }
     }
 
@@ -332,14 +307,15 @@ public final class Rotator {
             lag.end();
         }
         publishRewound(generations);
-        noteRotation();
+        noteRotation(true);
     }
 
     /** Forgets every key, and goes back to one generation of the first size if there is room for it. */
     public synchronized void clear() {
         requireWritable();
         Generation head = view().head;
-        giveBackSpare();
+        spare.giveBack();
+        spareReady = false;
         keepOnly(1);
         GenerationPlan first = schedule.first();
         boolean inPlace = head.plan().capacity() == first.capacity() || !pool.hasRoomFor(first.sizeInBytes(), 0);
@@ -405,7 +381,7 @@ public final class Rotator {
         view = null;
         last.head.retired = true;
         upkeep.stop();
-        giveBackSpare();
+        spare.giveBack();
         pool.close();
         return List.of(last.generations);
     }

@@ -53,6 +53,12 @@ public final class View {
         return view.settledAt(view.head.lastAdd());
     }
 
+    View withNewHead(Generation newHead) {
+        List<Generation> longer = new ArrayList<>(List.of(generations));
+        longer.add(0, newHead);
+        return new View(longer, window, lag);
+    }
+
     /** Finds the usual range around a time. Call before other threads can see this view. Makes no garbage. */
     View settledAt(long time) {
         int live = liveCount(time, false);

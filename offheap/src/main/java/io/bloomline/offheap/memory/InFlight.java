@@ -31,8 +31,12 @@ public final class InFlight {
     /** Publishes a non-zero token, and returns the ticket to leave with. */
     @SuppressWarnings("deprecation") // threadId() needs JDK 19.
     public int enter(long token) {
-        int home = (int) Thread.currentThread().getId();
-        for (int tried = 0; tried < SLOTS; tried++) {
+        int home = (int) Thread.currentThread().getId() & (SLOTS - 1);
+        return slots.compareAndSet((home + 1) * STRIDE, FREE, token) ? home : enterElsewhere(token, home);
+    }
+
+    private int enterElsewhere(long token, int home) {
+        for (int tried = 1; tried < SLOTS; tried++) {
             int ticket = (home + tried) & (SLOTS - 1);
             if (slots.compareAndSet((ticket + 1) * STRIDE, FREE, token)) {
                 return ticket;

@@ -192,6 +192,7 @@ public final class WindowWriter implements Storage {
 
     @Override
     public void recordAdd(long time) {
+        requireWritable();
         Memory body = mapped().body();
         long address = body.addressOf(WindowTable.LAST_ADD_AT);
         long seen;
