@@ -21,7 +21,7 @@ start() {
     kill -0 $! 2>/dev/null || break
     sleep 0.2
   done
-  fail "the $name did not start: $(tail -n 40 "$work/$name.log")"
+  fail "the $name did not start: $(log_end "$name")"
 }
 
 # The daemons' status pages have no off switch, so they are made to demand a token that nobody has.
@@ -41,12 +41,12 @@ submit_job() {
 echo "== Without the executors' flag"
 submit_job && fail "the job ran without the flag"
 grep -om1 'Bloomline needs the JVM flag .*spark.executor.extraJavaOptions' "$work/driver.log" ||
-  fail "the error does not name the flag: $(tail -n 40 "$work/driver.log")"
+  fail "the error does not name the flag: $(log_end driver)"
 [[ ! -e $filter ]] || fail "the failed job left a file"
 
 echo "== With it, and heaps of 1 GiB"
 submit_job --conf "spark.executor.extraJavaOptions=$agrona_flag" --conf spark.bloomline.idleTimeout=20s ||
-  fail "the job failed: $(tail -n 40 "$work/driver.log")"
+  fail "the job failed: $(log_end driver)"
 (($(wc -c <"$filter") > 1 << 31)) || fail "the filter is not above 2 GiB"
 
 echo "== From the command line"

@@ -13,6 +13,11 @@ fail() {
   exit 1
 }
 
+# The last lines of a log, without the stack frames and routine messages that would crowd out the cause.
+log_end() {
+  grep -Ev '^\s+at | INFO ' "$work/$1.log" | tail -n 40
+}
+
 [[ -f $bloomline_jar && -f $target/spark.classpath && -d $target/test-classes ]] ||
   fail "build first: mvn -Pspark -DskipTests package"
 

@@ -7,4 +7,4 @@ source "$(dirname "$0")/spark-home.sh"
 
 (($#)) || set -- 2 2 16
 spark_submit --master 'local[2]' --driver-memory 4g --class io.bloomline.spark.SpeedComparison \
-  "$work/jobs.jar" "$@" 2>"$work/driver.log" || fail "the job failed: $(tail -n 40 "$work/driver.log")"
+  "$work/jobs.jar" "$@" 2>"$work/driver.log" || fail "the job failed: $(log_end driver)"

@@ -23,5 +23,5 @@ for version; do
     --conf spark.sql.extensions=io.bloomline.spark.BloomlineExtensions \
     --conf "spark.driver.extraJavaOptions=$agrona_flag -XX:TieredStopAtLevel=1 -XX:+UseSerialGC" \
     "$root/spark/scripts/pyspark_check.py" "$root/bloomline" 2>"$work/driver.log" ||
-    fail "the check failed on PySpark $version: $(grep -v ' INFO ' "$work/driver.log" | tail -n 40)"
+    fail "the check failed on PySpark $version: $(log_end driver)"
 done

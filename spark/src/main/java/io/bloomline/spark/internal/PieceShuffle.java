@@ -3,7 +3,9 @@ package io.bloomline.spark.internal;
 import io.bloomline.FilterSpec;
 import io.bloomline.offheap.FilterPieces;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -33,7 +35,7 @@ final class PieceShuffle implements Iterator<byte[]>, AutoCloseable {
 
     private final FilterPieces pieces;
     private final Consumer<KeyCount> check;
-    private final JavaRDD<byte[]> results;
+    private final JavaRDD<byte[][]> results;
     private final int shuffleId;
     private final int piecesPerWave;
     private final Queue<byte[]> wave = new ArrayDeque<>();
@@ -57,7 +59,10 @@ final class PieceShuffle implements Iterator<byte[]>, AutoCloseable {
                 ClassTag.apply(byte[].class));
         JavaPairRDD<Integer, byte[]> delivered = parcels.partitionBy(new HashPartitioner(pieces.count() + 1));
         shuffleId = ((ShuffleDependency<?, ?, ?>) delivered.rdd().dependencies().head()).shuffleId();
-        results = delivered.mapPartitionsWithIndex(tasks::assemble, false).setName("Bloomline pieces");
+        results = delivered
+                .mapPartitionsWithIndex(tasks::assemble, false)
+                .map(result -> new byte[][] {result})
+                .setName("Bloomline pieces");
     }
 
     /** A result is in the driver's heap several times over while it is decoded, and Spark caps a job's results. */
@@ -83,21 +88,34 @@ final class PieceShuffle implements Iterator<byte[]>, AutoCloseable {
         }
         if (wave.isEmpty()) {
             int end = (int) Math.min(pieces.count(), (long) fetched + piecesPerWave);
-            for (var result :
-                    results.collectPartitions(IntStream.range(fetched, end).toArray())) {
-                wave.addAll(result);
-            }
+            wave.addAll(fetch(fetched, end));
             fetched = end;
         }
         return wave.remove();
     }
 
     private void start() {
-        check.accept(new KeyCount().merge(results.collectPartitions(new int[] {pieces.count()})[0].get(0)));
+        check.accept(
+                new KeyCount().merge(fetch(pieces.count(), pieces.count() + 1).get(0)));
         if (pieces.count() > piecesPerWave) {
             // Left to the waves, the pieces would be built a few at a time while the rest of the cluster stood idle.
             results.persist(StorageLevel.DISK_ONLY()).count();
         }
+    }
+
+    /**
+     * Spark keeps every job's results until the SQL execution ends, which would put the whole filter in the driver's
+     * heap. So each result comes in a box, which is emptied here.
+     */
+    private List<byte[]> fetch(int from, int to) {
+        List<byte[]> unboxed = new ArrayList<>();
+        for (List<byte[][]> partition :
+                results.collectPartitions(IntStream.range(from, to).toArray())) {
+            byte[][] box = partition.get(0);
+            unboxed.add(box[0]);
+            box[0] = new byte[0];
+        }
+        return unboxed;
     }
 
     /** Frees the executors' disks of the pieces and the shuffle, which would otherwise wait for the driver's GC. */
