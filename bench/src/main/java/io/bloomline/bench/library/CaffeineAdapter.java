@@ -8,7 +8,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.concurrent.TimeUnit;
 
-/** An exact window: a Caffeine cache with {@code expireAfterWrite}. It removes expired keys on another thread. */
+/** An exact window: a Caffeine cache with {@code expireAfterWrite}. It keeps to one thread, as the others do. */
 final class CaffeineAdapter extends Adapter<Cache<Object, Boolean>> {
     private final TrafficClock clock = new TrafficClock();
     private final long heapBefore = liveHeap();
@@ -23,6 +23,7 @@ final class CaffeineAdapter extends Adapter<Cache<Object, Boolean>> {
                 .initialCapacity(Math.toIntExact(sizing.keys()))
                 .expireAfterWrite(TrafficClock.WINDOW)
                 .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.time()))
+                .executor(Runnable::run)
                 .build();
     }
 

@@ -9,7 +9,8 @@ public enum Call {
     BATCH_LOOKUP("Batch lookup", "LookupBenchmark.batch", Map.of("hitPercent", "50")),
     ADD("Add", "AddBenchmark.single"),
     BATCH_ADD("Batch add", "AddBenchmark.batch"),
-    LATENCY("Add", "LatencyBenchmark.adds"),
+    LATENCY("busy", "LatencyBenchmark.adds"),
+    LATENCY_ALONE("none", "LatencyBenchmark.adds", Map.of("busy", "false")),
     ASK_MANY("Ask a filter", "ManyFiltersBenchmark.ask"),
     OPEN_MANY("Open a filter", "ManyFiltersBenchmark.open"),
     ARRAY_COPY("`System.arraycopy`", "WholeFilterBenchmark.arrayCopy"),
@@ -46,6 +47,10 @@ public enum Call {
 
     public Map<String, String> params() {
         return params;
+    }
+
+    public boolean isLatency() {
+        return benchmark.startsWith("Latency");
     }
 
     public boolean isLookup() {

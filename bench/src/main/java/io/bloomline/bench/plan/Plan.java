@@ -24,6 +24,9 @@ public final class Plan {
     private static final long HUGE = 1_000_000_000;
     private static final long LARGE_WINDOW = 50_000_000;
 
+    /** Caffeine takes too long to fill beyond this. */
+    private static final long MEDIUM_WINDOW = 5_000_000;
+
     public static final List<Library> OTHER_PEERS =
             List.of(Library.SPARK, Library.DATASKETCHES, Library.PARQUET, Library.HIVE, Library.COMMONS);
 
@@ -35,7 +38,7 @@ public final class Plan {
             section("text", Plan::text, SMALL, LARGE),
             section("rates", Plan::rates, SMALL, LARGE),
             section("latency", Plan::latency, LARGE_WINDOW),
-            section("windows", Plan::windows, SMALL, MEDIUM, LARGE_WINDOW),
+            section("windows", Plan::windows, SMALL, MEDIUM_WINDOW, LARGE_WINDOW),
             section("embedded", Plan::embedded, 1000),
             section("foreign", Plan::foreign, SMALL, MEDIUM),
             section("crowded", Plan::crowded, SMALL),
@@ -138,6 +141,8 @@ public final class Plan {
                 Library.GUAVA)) {
             section.time(fast.with(library), Call.LATENCY);
         }
+        section.time(fast.with(Library.EMPTY_LOOP), Call.LATENCY_ALONE);
+        section.time(fast.with(Library.WINDOW_FAST), Call.LATENCY_ALONE);
     }
 
     private static void windows(Section section, Setup plain) {
@@ -150,7 +155,7 @@ public final class Plan {
             section.compare(window, Library.COMMONS_LAYERED, MISSES, ADD);
             section.compare(window.withRate(1e-6), Library.GUAVA_PAIR, MISSES, ADD);
         }
-        if (window.keys() != MEDIUM) {
+        if (window.keys() != MEDIUM_WINDOW) {
             section.compare(window, Library.WINDOW, MISSES, ADD);
             section.compare(window.withRate(1e-6), Library.WINDOW, MISSES, ADD);
             section.compare(window.with(Library.MAPPED_WINDOW_FAST), window, MISSES, ADD);

@@ -136,7 +136,9 @@ public final class Page {
     }
 
     private String latencyChart() {
-        List<Cell> cells = Plan.section("latency").cells();
+        List<Cell> cells = Plan.section("latency").cells().stream()
+                .filter(cell -> cell.call() == Call.LATENCY)
+                .toList();
         List<List<Point>> lines = cells.stream()
                 .map(results::of)
                 .map(result -> LatencyBenchmark.PERCENTILES.stream()

@@ -65,12 +65,13 @@ record Tables(Results results) {
     }
 
     String latencies(Section section) {
-        List<String> headings = new ArrayList<>(List.of("", "Adds"));
+        List<String> headings = new ArrayList<>(List.of("", "Second thread", "Adds"));
         LatencyBenchmark.PERCENTILES.forEach(percentile -> headings.add(percentileLabel(percentile)));
         headings.add("Page faults");
-        Markdown table = new Markdown(1, headings);
+        Markdown table = new Markdown(2, headings);
         for (Cell cell : section.cells()) {
-            List<String> row = new ArrayList<>(List.of(Labels.of(cell.setup()), Figures.count(cell.latencyAdds())));
+            List<String> row = new ArrayList<>(
+                    List.of(Labels.of(cell.setup()), cell.call().label(), Figures.count(cell.latencyAdds())));
             for (String percentile : LatencyBenchmark.PERCENTILES) {
                 row.add(show(cell, result -> Figures.duration(result.fact("p" + percentile))));
             }

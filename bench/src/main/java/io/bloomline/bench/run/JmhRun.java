@@ -3,7 +3,6 @@ package io.bloomline.bench.run;
 import io.bloomline.bench.Facts;
 import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.library.Library;
-import io.bloomline.bench.plan.Call;
 import io.bloomline.bench.plan.Cell;
 import io.bloomline.bench.plan.Setup;
 import java.io.IOException;
@@ -46,7 +45,7 @@ final class JmhRun {
         if (cell.call().isLookup()) {
             options.addProfiler(GCProfiler.class);
         }
-        if (cell.call() != Call.LATENCY) {
+        if (!cell.call().isLatency()) {
             TimeValue time = TimeValue.milliseconds(effort.iterationMillis);
             options.warmupIterations(effort.warmUps).warmupTime(time);
             options.measurementIterations(effort.iterations).measurementTime(time);

@@ -47,7 +47,7 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--report", description = "Write the page from the results that are kept, and run nothing.")
     private boolean report;
 
-    @Option(names = "--effort", description = "smoke (tiny filters), normal (20 minutes) or long (4 hours).")
+    @Option(names = "--effort", description = "smoke (tiny filters), normal (20 minutes) or long (hours).")
     private Effort effort = Effort.NORMAL;
 
     @Option(names = "--boost", paramLabel = "FOLDER", description = "The folder that holds Boost's boost/ headers.")
