@@ -3,10 +3,10 @@ package io.bloomline.stress.hazard;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import io.bloomline.stress.subject.EventTime;
+import io.bloomline.stress.contract.EventTime;
+import io.bloomline.stress.contract.Target;
 import io.bloomline.stress.subject.Keys;
 import io.bloomline.stress.subject.Subject;
-import io.bloomline.stress.subject.Target;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;

@@ -1,6 +1,6 @@
 package io.bloomline.stress.hazard;
 
-import io.bloomline.stress.subject.Target;
+import io.bloomline.stress.contract.Target;
 
 /** One thread's add to a filter that takes only one writer. */
 final class Attempt {

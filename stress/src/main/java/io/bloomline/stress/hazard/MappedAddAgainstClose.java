@@ -3,8 +3,8 @@ package io.bloomline.stress.hazard;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.bloomline.stress.contract.Target;
 import io.bloomline.stress.subject.Subject;
-import io.bloomline.stress.subject.Target;
 import java.util.stream.LongStream;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;

@@ -3,9 +3,9 @@ package io.bloomline.stress.hazard;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.bloomline.stress.contract.Target;
 import io.bloomline.stress.subject.Keys;
 import io.bloomline.stress.subject.Subject;
-import io.bloomline.stress.subject.Target;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;

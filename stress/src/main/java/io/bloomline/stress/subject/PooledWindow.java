@@ -4,6 +4,8 @@ import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.WindowedBloomFilter;
+import io.bloomline.stress.contract.EventTime;
+import io.bloomline.stress.contract.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import io.bloomline.MembershipFilter;
 import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
+import io.bloomline.stress.contract.Target;
 import java.util.Arrays;
 
 /** One of the library's filters, used through its public API alone. */

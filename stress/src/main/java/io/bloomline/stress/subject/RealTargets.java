@@ -7,6 +7,7 @@ import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.FilterFormatException;
 import io.bloomline.offheap.GrowingBloomFilter;
 import io.bloomline.offheap.WindowedBloomFilter;
+import io.bloomline.stress.contract.Target;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,6 +2,8 @@ package io.bloomline.stress.subject;
 
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
+import io.bloomline.stress.contract.EventTime;
+import io.bloomline.stress.contract.Target;
 import io.bloomline.stress.twin.BrokenBits;
 import io.bloomline.stress.twin.BrokenChain;
 import io.bloomline.stress.twin.BrokenCounters;

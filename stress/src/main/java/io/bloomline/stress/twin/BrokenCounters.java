@@ -1,10 +1,9 @@
 package io.bloomline.stress.twin;
 
-import io.bloomline.stress.subject.Keys;
-import io.bloomline.stress.subject.Target;
+import io.bloomline.stress.contract.Target;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
-/** Three counters, of which a key has two: one of its own, and one that all keys share. */
+/** Three counters, of which a key has two: the first for key 1 or the second for any other, and the third. */
 public final class BrokenCounters implements Target {
     public enum Flaw {
         /** A counter is written with a plain store. */
@@ -63,6 +62,6 @@ public final class BrokenCounters implements Target {
     }
 
     private static int ownCounter(long key) {
-        return key == Keys.KEY ? 0 : 1;
+        return key == 1 ? 0 : 1;
     }
 }

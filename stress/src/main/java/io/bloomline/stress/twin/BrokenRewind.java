@@ -1,7 +1,7 @@
 package io.bloomline.stress.twin;
 
-import io.bloomline.stress.subject.EventTime;
-import io.bloomline.stress.subject.Target;
+import io.bloomline.stress.contract.EventTime;
+import io.bloomline.stress.contract.Target;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -1,6 +1,6 @@
 package io.bloomline.stress.twin;
 
-import io.bloomline.stress.subject.Target;
+import io.bloomline.stress.contract.Target;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 

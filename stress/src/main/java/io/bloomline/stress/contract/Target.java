@@ -1,4 +1,4 @@
-package io.bloomline.stress.subject;
+package io.bloomline.stress.contract;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package io.bloomline.stress.subject;
+package io.bloomline.stress.contract;
 
 /** A clock for each thread, so that one actor can still be in a slice of time that the other is ending. */
 public final class EventTime {
