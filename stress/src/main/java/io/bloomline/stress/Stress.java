@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 public final class Stress {
     private static final String USAGE = """
             usage: java -jar stress.jar short [PATTERN]
-                   java -jar stress.jar long [MINUTES [PATTERN]]    4 minutes by default
+                   java -jar stress.jar long [MINUTES [PATTERN]]    8 minutes by default
                    java -jar stress.jar soak [MINUTES]              10 minutes by default
             PATTERN is a regular expression that picks trials by name, such as 'OneWinner|WINDOW'.""";
 
@@ -32,7 +32,7 @@ public final class Stress {
         }
         return switch (command) {
             case "short" -> Pass.runShort(Pattern.compile(argument(args, 1, "")));
-            case "long" -> Pass.runLong(minutes(argument(args, 1, "4")), Pattern.compile(argument(args, 2, "")));
+            case "long" -> Pass.runLong(minutes(argument(args, 1, "8")), Pattern.compile(argument(args, 2, "")));
             case "soak" -> Soak.run(minutes(argument(args, 1, "10")));
             default -> throw new IllegalArgumentException("the command must be short, long or soak");
         };
