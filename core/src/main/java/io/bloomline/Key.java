@@ -1,8 +1,10 @@
 package io.bloomline;
 
+import io.bloomline.hash.Buffers;
 import io.bloomline.hash.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -44,7 +46,7 @@ public final class Key {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-    // The hash, and how it was made. They are numbers since storing a reference costs a collector's write barrier.
+    // The last hash, and which hasher made it. Numbers name the hasher, as storing a reference costs a GC barrier.
     long hash;
     int hashedWay = NOT_HASHED;
     long hashedSeed;
@@ -80,7 +82,9 @@ public final class Key {
         int chars = field.length();
         requireRoom(chars);
         reserve((long) chars * Utf8.MAX_BYTES_PER_CHAR + LENGTH_BYTES);
-        return appendedBytes(Utf8.put(field, chars, bytes, end));
+        int length = Utf8.put(field, chars, bytes, end);
+        requireRoom(length);
+        return appendedBytes(length);
     }
 
     /** Appends the whole array. */
@@ -106,9 +110,10 @@ public final class Key {
 
     /** Appends a range of the buffer. */
     public Key put(DirectBuffer field, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, field.capacity());
+        Buffers.checkedAddress(field, field.byteArray(), offset, length);
         reserveBytes(length);
         field.getBytes(offset, bytes, end, length);
+        Reference.reachabilityFence(field);
         return appendedBytes(length);
     }
 
@@ -132,9 +137,8 @@ public final class Key {
         return lastLong;
     }
 
+    /** Ends a field whose bytes are in place, with room after them for its length. */
     private Key appendedBytes(int length) {
-        requireRoom(length);
-        reserve(length + LENGTH_BYTES);
         INTS.set(bytes, end + length, (int) sevenBitsToAByte(length));
         return appended(length + LENGTH_BYTES, false);
     }

@@ -27,7 +27,10 @@ public final class KeyHasher {
     private final long seed;
     private final HashAlgorithm algorithm;
     private final boolean ignoresCase;
+
+    /** Whether keys are longs that go through {@link Mixer}, and not through {@link #function}. */
     private final boolean mixes;
+
     private final long mixOffset;
     private final ByteHash function;
 
@@ -144,6 +147,7 @@ public final class KeyHasher {
         if (!(Objects.requireNonNull(batch, "keys") instanceof HashedBatch hashed)) {
             throw new IllegalArgumentException("this batch belongs to another library's filter: call newBatch");
         }
+        // The wrong key type has a clearer message of its own.
         if (hashed.hasher.ofByteKeys == null) {
             requireLongKeys();
         } else {

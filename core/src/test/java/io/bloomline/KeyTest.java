@@ -3,12 +3,15 @@ package io.bloomline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 
 class KeyTest {
     private static final KeyHasher BYTES = FilterSpec.ofBytes(1, 0.5).hasher();
@@ -72,6 +75,25 @@ class KeyTest {
                     .containsOnly(expected);
             assertThat(direct.position()).isOne();
         }
+    }
+
+    /** By reflection, since the tests are compiled for Java 17. */
+    @Test
+    @EnabledForJreRange(minVersion = 22)
+    void aBufferWhoseArenaWasClosedThrows() throws Exception {
+        Class<?> arenaType = Class.forName("java.lang.foreign.Arena");
+        ByteBuffer view;
+        try (AutoCloseable arena =
+                (AutoCloseable) arenaType.getMethod("ofShared").invoke(null)) {
+            Method allocate = arenaType.getMethod("allocate", long.class);
+            view = (ByteBuffer)
+                    allocate.getReturnType().getMethod("asByteBuffer").invoke(allocate.invoke(arena, 8));
+        }
+        UnsafeBuffer wrapper = new UnsafeBuffer(view);
+        assertThatIllegalStateException().isThrownBy(() -> BYTES.hash(view));
+        assertThatIllegalStateException().isThrownBy(() -> BYTES.hash(wrapper, 0, 8));
+        assertThatIllegalStateException().isThrownBy(() -> key.put(view));
+        assertThatIllegalStateException().isThrownBy(() -> key.put(wrapper, 0, 8));
     }
 
     @Test

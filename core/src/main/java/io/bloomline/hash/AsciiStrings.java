@@ -56,7 +56,7 @@ final class AsciiStrings {
                     | word(bytes, Math.min(8, last))
                     | word(bytes, Math.min(16, last))
                     | word(bytes, last);
-            // The odd step keeps the compiler from unrolling the loop, which would add branches on the length.
+            // Stepping by min keeps the compiler from unrolling the loop, which would add branches on the length.
             for (int at = 24; at < last; at = Math.min(at + 32, last)) {
                 int from = Math.min(at, last - 24);
                 seen |= word(bytes, from) | word(bytes, from + 8) | word(bytes, from + 16) | word(bytes, from + 24);

@@ -74,32 +74,14 @@ public abstract class KeyForms {
         if (!key.isDirect()) {
             return hash(BufferUtil.array(key), BufferUtil.arrayOffset(key) + position, length);
         }
-        return hashDirect(key, position, length);
-    }
-
-    private long hashDirect(ByteBuffer buffer, long index, int length) {
-        Objects.checkFromIndexSize(index, length, buffer.capacity());
-        // Throws if the buffer's arena is closed, where a raw read would crash. A wrapper may ignore the limit.
-        if (buffer.limit() > 0) {
-            buffer.get(0);
-        }
-        long hash = hashBytes(null, BufferUtil.address(buffer) + index, length);
-        Reference.reachabilityFence(buffer);
+        long hash = hashBytes(null, Buffers.checkedAddress(key, position, length), length);
+        Reference.reachabilityFence(key);
         return hash;
     }
 
     public final long hash(DirectBuffer key, int offset, int length) {
-        // Agrona's own checks can be switched off, both here and when the buffer was wrapped.
-        Objects.checkFromIndexSize(offset, length, key.capacity());
         byte[] array = key.byteArray();
-        if (array != null) {
-            return hash(array, (int) (key.addressOffset() - ARRAY_BASE_OFFSET) + offset, length);
-        }
-        long address = key.addressOffset() + offset;
-        ByteBuffer backing = key.byteBuffer();
-        long hash = backing == null
-                ? hashBytes(null, address, length)
-                : hashDirect(backing, address - BufferUtil.address(backing), length);
+        long hash = hashBytes(array, Buffers.checkedAddress(key, array, offset, length), length);
         Reference.reachabilityFence(key);
         return hash;
     }

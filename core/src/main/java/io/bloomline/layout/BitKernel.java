@@ -17,7 +17,7 @@ public abstract class BitKernel extends Kernel {
     /** Sets the bits of one step by plain stores, and returns those that were missing. For a single writer only. */
     public abstract long setStep(int step, long stepHash);
 
-    /** As {@link #add}, for a single writer only. It names two kernels for the reason that {@link #contains} does. */
+    /** As {@link #add}, for a single writer only. See {@link #contains} for why it tests for two kernels. */
     public final boolean addAlone(long hash) {
         if (this instanceof OneWordKernel word) {
             return word.setStep(0, hash) != 0;

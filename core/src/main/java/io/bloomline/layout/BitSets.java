@@ -1,10 +1,12 @@
 package io.bloomline.layout;
 
 import java.io.IOException;
-import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
 
-/** Whole-array work on the first {@code bytes} of two bit arrays. Adds may run on either meanwhile. */
+/**
+ * Whole-array work on the first {@code bytes} of two bit arrays. Adds may run on either meanwhile. If either is
+ * released, the work stops within a chunk, and throws.
+ */
 public final class BitSets {
     private BitSets() {}
 
@@ -29,13 +31,13 @@ public final class BitSets {
     }
 
     /** Writes by CAS, since a plain store could undo a bit that an add has just set and the source has too. */
-    public static void intersect(Region target, Region source, long bytes, Runnable afterReading) {
+    public static void intersect(Region target, Region source, long bytes) {
         sumOverChunks(target, source, bytes, false, (mine, theirs, length) -> {
             for (int i = 0; i < length; i += Long.BYTES) {
                 long kept = UnsafeApi.getLong(theirs + i);
                 long word = UnsafeApi.getLong(mine + i);
                 // A source that closed meanwhile reads as zeros, which must not erase the target's keys.
-                afterReading.run();
+                source.requireUnreleased();
                 while ((word & ~kept) != 0 && !UnsafeApi.compareAndSetLong(null, mine + i, word, word & kept)) {
                     word = UnsafeApi.getLongVolatile(null, mine + i);
                 }
@@ -98,8 +100,8 @@ public final class BitSets {
         return new Overlap(alone[0], alone[1], either);
     }
 
-    /** Appends the first {@code bits} bits as 0s and 1s, a few thousand at a time, each lot after a check. */
-    public static void dump(Region memory, long bits, Appendable out, Runnable afterReading) throws IOException {
+    /** Appends the first {@code bits} bits as 0s and 1s, a few thousand at a time. */
+    public static void dump(Region memory, long bits, Appendable out) throws IOException {
         char[] digits = new char[8192];
         for (long done = 0; done < bits; done += digits.length) {
             int count = (int) Math.min(digits.length, bits - done);
@@ -107,8 +109,7 @@ public final class BitSets {
             for (int i = 0; i < count; i++) {
                 digits[i] = (char) ('0' + (UnsafeApi.getByte(start + (i >>> 3)) >> (i & 7) & 1));
             }
-            Reference.reachabilityFence(memory);
-            afterReading.run();
+            memory.requireUnreleased();
             out.append(new String(digits, 0, count));
         }
     }
@@ -118,9 +119,9 @@ public final class BitSets {
         for (long at = 0; at < bytes && !(stopAtNonZero && sum != 0); at += Region.CHUNK_BYTES) {
             sum += work.apply(
                     first.addressOf(at), second.addressOf(at), (int) Math.min(Region.CHUNK_BYTES, bytes - at));
+            first.requireUnreleased();
+            second.requireUnreleased();
         }
-        Reference.reachabilityFence(first);
-        Reference.reachabilityFence(second);
         return sum;
     }
 

@@ -8,9 +8,11 @@ import org.agrona.UnsafeApi;
 
 /*
  * At most one winner, without a lock. An add reads all of the key's words, and writes nothing if none lacks a bit.
- * Otherwise it picks one incomplete word to commit on, fills the others, and fills that one last. It wins if its own CAS
- * changed that word. Such a CAS is the one that makes the key complete, which happens once, so two adds cannot both
- * win. Racing adds rank the words alike, so one of them does win, unless other keys supplied the bits.
+ * Otherwise it picks one incomplete word, the "commit word", fills the others, and fills that one last. It wins, which
+ * means that it returns true, if its own CAS changed that word.
+ *
+ * Such a CAS is the one that makes the key complete, which happens once, so two adds cannot both win. Racing adds of
+ * a key pick the same commit word, so one of them does win, unless other keys supplied the bits.
  *
  * Words are read with plain loads. A filter's calls read a volatile field around them, which keeps the compiler from
  * reusing an earlier call's loads. A stale load can only show too few bits, which the CAS then corrects.
@@ -23,7 +25,7 @@ public abstract class Kernel {
     /** Loading lines ahead pays only for an array that has outgrown the L2 cache. */
     private static final long CACHED_BYTES = 1 << 20;
 
-    /** Naming these loads them with the first kernel. Otherwise a filter's first call would, to test for them. */
+    /** Loads these classes with the first kernel. Otherwise the instanceof tests in a filter's first call would. */
     @SuppressWarnings("unused")
     private static final List<Class<?>> TESTED_FOR = List.of(OneWordKernel.class, OneLineKernel.class);
 

@@ -94,7 +94,7 @@ sealed class LineKernel extends MaskKernel permits OneLineKernel {
         }
         boolean changedFirst = write(first, firstSeen, firstMissing);
         boolean changedSecond = write(second, secondSeen, secondMissing);
-        // The first test adds nothing but speed: with no race it holds, and spares a branch on the key.
+        // The part in brackets decides. The test before it holds when there is no race, and is easier to predict.
         return changedFirst && changedSecond || (secondMissing == 0 ? changedFirst : changedSecond);
     }
 

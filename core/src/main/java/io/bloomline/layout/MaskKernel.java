@@ -32,7 +32,7 @@ public abstract class MaskKernel extends BitKernel {
         array = region.array();
     }
 
-    /** The handle of this kernel's patterns. */
+    /** The address of this kernel's table of {@link Patterns}. */
     public final long table() {
         return table;
     }
@@ -93,7 +93,10 @@ public abstract class MaskKernel extends BitKernel {
         return words;
     }
 
-    /** All ones if the next word lacks at least as many bits as the held one. That is a coin toss, so no branch. */
+    /**
+     * All ones if the next word lacks at least as many bits as the held one, and so becomes the commit word. The caller
+     * swaps the two by XOR under this mask, since a branch would be mispredicted half the time.
+     */
     static long displaces(long nextMissing, long heldMissing) {
         return (Long.bitCount(heldMissing) - Long.bitCount(nextMissing) - 1) >> 31;
     }

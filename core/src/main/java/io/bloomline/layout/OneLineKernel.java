@@ -2,6 +2,7 @@ package io.bloomline.layout;
 
 import io.bloomline.hash.Mixer;
 import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A line kernel with one slice at one native address, whose single calls therefore need no branch on its shape. The
@@ -25,9 +26,9 @@ public final class OneLineKernel extends LineKernel {
         return base + Mixer.scaleByHalf(hash, length) * Layout.LINE_BYTES;
     }
 
-    /** The key's bits that are not set. */
-    public static long missing(long base, long length, long table, long hash) {
-        return missingBits(null, lineOf(base, length, hash), hash, table);
+    /** The key's bits that are not set, in a heap array or, if that is null, in native memory. */
+    public static long missing(byte @Nullable [] array, long base, long length, long table, long hash) {
+        return missingBits(array, lineOf(base, length, hash), hash, table);
     }
 
     /** Sets the key's bits by CAS, and returns whether this call completed the key. */
@@ -37,7 +38,7 @@ public final class OneLineKernel extends LineKernel {
 
     @Override
     boolean test(long hash) {
-        long missing = missing(base, length(), table, hash);
+        long missing = missing(null, base, length(), table, hash);
         Reference.reachabilityFence(this);
         return missing == 0;
     }

@@ -3,14 +3,14 @@ package io.bloomline.layout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lookup of a mask layout of one slice, with no kernel. A caller keeps the layout's shape, one number, in a field of
- * its own. When one key is asked of thousands of small filters, reading each one's kernel would cost as much as its bits.
+ * Packs a mask layout of one slice into a number, its "shape", from which a key can be looked up with no kernel object.
+ * When one key is asked of thousands of small filters, reading each one's kernel would cost as much as reading its bits.
  */
 public final class OneSlice {
     /** The shape of any other layout. */
     public static final long NONE = 0;
 
-    // From the top, a shape holds the number of lines or words, the bits that a word takes, and which of the two it is.
+    // From the top, a shape holds the length in words or half lines, a flag that says which, and the bits of a mask.
     private static final int LENGTH_SHIFT = 8;
     private static final int BITS_PER_WORD_MASK = 0x7F;
     private static final int WORDS_FLAG = 0x80;
@@ -19,7 +19,7 @@ public final class OneSlice {
 
     public static long shapeOf(BitLayout layout) {
         if (layout instanceof LineLayout lines && lines.slices() == 1) {
-            return lines.linesPerSlice() << LENGTH_SHIFT | lines.bitsPerWord();
+            return 2 * lines.linesPerSlice() << LENGTH_SHIFT | lines.bitsPerWord();
         }
         if (layout instanceof WordLayout words && words.slices() == 1) {
             return words.wordsPerSlice() << LENGTH_SHIFT | WORDS_FLAG | words.bitsPerWord();
@@ -36,9 +36,8 @@ public final class OneSlice {
     private static long missingBits(long shape, byte @Nullable [] array, long base, long hash) {
         long length = shape >>> LENGTH_SHIFT;
         long table = Patterns.table((int) shape & BITS_PER_WORD_MASK);
-        if ((shape & WORDS_FLAG) == 0) {
-            return LineKernel.missingBits(array, base + LineKernel.lineInSlice(hash, length), hash, table);
-        }
-        return WordLayout.mask(hash, table) & ~BitKernel.load(array, base + WordLayout.wordInSlice(hash, length));
+        return (shape & WORDS_FLAG) == 0
+                ? OneLineKernel.missing(array, base, length, table, hash)
+                : OneWordKernel.missing(array, base, length, table, hash);
     }
 }

@@ -5,6 +5,7 @@ import io.bloomline.batch.StageMath;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A word kernel with one slice at one native address: a lookup is one load, and an add one CAS. The static methods
@@ -20,9 +21,9 @@ public final class OneWordKernel extends WordKernel {
         return wordsPerSlice;
     }
 
-    /** The key's bits that are not set. */
-    public static long missing(long base, long length, long table, long hash) {
-        return WordLayout.mask(hash, table) & ~UnsafeApi.getLong(base + WordLayout.wordInSlice(hash, length));
+    /** The key's bits that are not set, in a heap array or, if that is null, in native memory. */
+    public static long missing(byte @Nullable [] array, long base, long length, long table, long hash) {
+        return WordLayout.mask(hash, table) & ~load(array, base + WordLayout.wordInSlice(hash, length));
     }
 
     /** Sets the key's bits by CAS, and returns whether this call completed the key. */
@@ -38,7 +39,7 @@ public final class OneWordKernel extends WordKernel {
 
     @Override
     boolean test(long hash) {
-        long missing = missing(base, wordsPerSlice, table, hash);
+        long missing = missing(null, base, wordsPerSlice, table, hash);
         Reference.reachabilityFence(this);
         return missing == 0;
     }

@@ -24,7 +24,7 @@ final class Patterns {
 
     private Patterns() {}
 
-    /** The handle that {@link #mask} takes. */
+    /** The address of the table whose patterns have so many bits. */
     static long table(int bitsPerWord) {
         return Tables.ADDRESS + (long) (bitsPerWord - 1) * TABLE_BYTES;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses a layout. Each slice costs a key one cache miss, so it takes the fewest that fit a memory budget. */
 public final class Planner {
-    // A counting filter over the plain filter of its spec.
+    // A counting filter's memory budget, as a multiple of the plain filter of its spec.
     private static final double COUNTING_FACTOR = 5;
     private static final double COMPACT_COUNTING_FACTOR = 4.2;
 

@@ -97,7 +97,9 @@ public final class WideCounters {
     private long blockOf(long line) {
         AtomicLongArray pages = directory;
         long page = pages == NO_PAGES ? NONE : pages.get(pageOf(line));
-        return page == NONE ? NONE : UnsafeApi.getLongVolatile(null, page + slotOf(line));
+        long block = page == NONE ? NONE : UnsafeApi.getLongVolatile(null, page + slotOf(line));
+        Reference.reachabilityFence(this);
+        return block;
     }
 
     private static int pageOf(long line) {

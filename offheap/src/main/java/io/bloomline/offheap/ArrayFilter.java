@@ -75,8 +75,10 @@ abstract class ArrayFilter<K extends Kernel> extends HashingFilter {
 
     @Override
     int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
-        int trues = kernel().addAll(hashes, from, count, isNew, at, stage);
-        requireStillOpen();
+        K open = kernel();
+        int trues = open.addAll(hashes, from, count, isNew, at, stage);
+        // This check also gives back the pages that the stage wrote after a close: hundreds, and perhaps huge ones.
+        open.region().requireUnreleased();
         return trues;
     }
 

@@ -138,7 +138,6 @@ public sealed class BloomFilter extends LongKeyShortcuts permits MappedBloomFilt
     public void unionWith(MembershipQuery other) {
         Memory source = bitsOf(other);
         rewrite(bits -> unite(bits, source));
-        source.requireUnreleased();
     }
 
     void unite(Memory bits, Memory source) {
@@ -151,7 +150,7 @@ public sealed class BloomFilter extends LongKeyShortcuts permits MappedBloomFilt
      */
     public void intersectWith(MembershipQuery other) {
         Memory source = bitsOf(other);
-        rewrite(bits -> BitSets.intersect(bits, source, spec.sizeInBytes(), source::requireUnreleased));
+        rewrite(bits -> BitSets.intersect(bits, source, spec.sizeInBytes()));
     }
 
     /** Whether the other filter finds every key that this one finds. */
@@ -180,7 +179,7 @@ public sealed class BloomFilter extends LongKeyShortcuts permits MappedBloomFilt
 
     /** Streams the bit array as the characters 0 and 1, bit 0 first, with no separator. */
     public void dumpBits(Appendable out) throws IOException {
-        BitSets.dump(memory(), spec.bits(), out, this::requireStillOpen);
+        BitSets.dump(memory(), spec.bits(), out);
     }
 
     /**
@@ -204,20 +203,15 @@ public sealed class BloomFilter extends LongKeyShortcuts permits MappedBloomFilt
         super.close();
     }
 
-    /** Makes a change to the whole array. */
+    /** Makes a change to the whole array. The change must test for a release, as {@link BitSets} does. */
     void rewrite(Consumer<Memory> change) {
         change.accept(memory());
         // Plain stores must be visible to every thread before this returns.
         VarHandle.fullFence();
-        requireStillOpen();
     }
 
     private <T> T compare(MembershipQuery other, Comparison<T> comparison) {
-        Memory theirs = bitsOf(other);
-        T result = comparison.of(memory(), theirs, spec.sizeInBytes());
-        theirs.requireUnreleased();
-        requireStillOpen();
-        return result;
+        return comparison.of(memory(), bitsOf(other), spec.sizeInBytes());
     }
 
     private Memory bitsOf(MembershipQuery other) {

@@ -192,7 +192,10 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
         return count == WideCounters.STUCK ? Integer.MAX_VALUE : count;
     }
 
-    /** {@inheritDoc} Such an add may survive in part, so do not remove its key afterwards. */
+    /**
+     * {@inheritDoc} Such an add may survive in part, so do not remove its key afterwards. Let no remove run meanwhile
+     * either: its key may be gone by the time that it lowers the counters, and it then takes from newer keys.
+     */
     @Override
     public void clear() {
         memory().zero(0, layout().sizeInBytes());

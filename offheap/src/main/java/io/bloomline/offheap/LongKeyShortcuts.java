@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The single calls on long keys, for the two shapes that most plain filters have: one word a key, and one line a key.
  *
- * <p>Such a call takes about thirty instructions, and each further one shows. In the cache it costs its share of the
- * time, and beyond the cache it leaves room for fewer calls to overlap their misses. So the numbers that the call needs
- * are copied into the filter itself, where the general path finds them by way of the hasher and the kernel.
+ * <p>Such a call takes only about thirty instructions, so every extra one slows it measurably. That holds even when it
+ * waits for memory, since the processor can overlap fewer long calls than short ones. The general path reads its
+ * numbers from the hasher and the kernel. This class keeps copies in the filter object, which saves those loads.
  */
 abstract class LongKeyShortcuts extends ArrayFilter<BitKernel> {
     // At most one of these is set, and neither once closed. Holding one keeps the addresses below valid.
@@ -51,13 +51,13 @@ abstract class LongKeyShortcuts extends ArrayFilter<BitKernel> {
     public boolean mightContain(long key) {
         OneWordKernel word = oneWord;
         if (word != null) {
-            long missing = OneWordKernel.missing(base, length, table, mix(key));
+            long missing = OneWordKernel.missing(null, base, length, table, mix(key));
             requireStillOneWord(word);
             return missing == 0;
         }
         OneLineKernel line = oneLine;
         if (line != null) {
-            long missing = OneLineKernel.missing(base, length, table, mix(key));
+            long missing = OneLineKernel.missing(null, base, length, table, mix(key));
             requireStillOneLine(line);
             return missing == 0;
         }
@@ -92,7 +92,7 @@ abstract class LongKeyShortcuts extends ArrayFilter<BitKernel> {
         return super.add(key);
     }
 
-    // These two read the field that the call began with, which is cheaper than requireStillOpen's other one.
+    // These two are requireStillOpen, but read the field that the call began with, which is a little faster.
     private void requireStillOneWord(Kernel held) {
         VarHandle.acquireFence();
         if (oneWord == null) {

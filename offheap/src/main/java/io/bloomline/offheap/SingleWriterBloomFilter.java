@@ -2,6 +2,7 @@ package io.bloomline.offheap;
 
 import io.bloomline.FilterSpec;
 import io.bloomline.batch.Stage;
+import io.bloomline.layout.BitKernel;
 import io.bloomline.layout.BitSets;
 import io.bloomline.offheap.memory.Memory;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -73,8 +74,9 @@ final class SingleWriterBloomFilter extends BloomFilter {
     @Override
     int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
         requireRole();
-        int trues = kernel().addAllAlone(hashes, from, count, isNew, at, stage);
-        requireStillOpen();
+        BitKernel open = kernel();
+        int trues = open.addAllAlone(hashes, from, count, isNew, at, stage);
+        open.region().requireUnreleased();
         return trues;
     }
 

@@ -3,6 +3,7 @@ package io.bloomline.offheap;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
+import io.bloomline.hash.Buffers;
 import io.bloomline.layout.BitLayout;
 import io.bloomline.layout.Census;
 import io.bloomline.layout.Kernel;
@@ -79,7 +80,7 @@ final class WrappedFilter extends HashingQuery {
         if (open == null) {
             throw Closed.exception();
         }
-        BufferRegion.requireAlive(inArena);
+        Buffers.requireAlive(inArena);
         return open;
     }
 

@@ -215,6 +215,26 @@ class CountingOverflowTest {
         }
     }
 
+    /** One key, so that threads meet on its counters even where they only take turns on a processor. */
+    @Test
+    void racingThreadsKeepAWideCountExact() throws Exception {
+        try (CountingBloomFilter filter = CountingBloomFilter.allocate(FilterSpec.ofLongs(1000, 0.01))) {
+            repeat(20, 1, filter::add);
+            for (int round = 0; round < 5; round++) {
+                Trials.race(8, id -> {
+                    repeat(50_000, 1, key -> {
+                        filter.add(key);
+                        filter.remove(key);
+                    });
+                    return 0L;
+                });
+                assertThat(filter.countAtMost(1)).isEqualTo(20);
+            }
+            repeat(20, 1, filter::remove);
+            assertThat(filter.stats().setBits()).isZero();
+        }
+    }
+
     @Test
     void anAddThatGetsNoMemoryChangesNothing() {
         CounterLayout layout = new CounterLayout(2, 1);

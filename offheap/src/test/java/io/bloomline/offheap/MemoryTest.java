@@ -28,7 +28,7 @@ class MemoryTest {
     @Test
     void wrongOffsetsAreRefusedWithAgronasChecksOff() throws Exception {
         assertThat(ChildJvm.run(WrongOffsets.class, List.of("-Dagrona.disable.bounds.checks=true")))
-                .isEqualTo("xxxxxxxx");
+                .isEqualTo("xk".repeat(8));
     }
 
     static final class WrongOffsets {
@@ -45,6 +45,11 @@ class MemoryTest {
                         filter.add(key, offset, 1 << 20);
                     } catch (IndexOutOfBoundsException e) {
                         System.out.print("x");
+                    }
+                    try {
+                        filter.newKey().put(key, offset, 1 << 20);
+                    } catch (IndexOutOfBoundsException e) {
+                        System.out.print("k");
                     }
                 }
             }

@@ -26,10 +26,14 @@ public final class Background {
     /** One to run the next job, and one in case that job is slow. */
     private static final int MAX_IDLE_THREADS = 2;
 
+    /** A job that has run for this long counts as slow, and another thread goes on to the next. */
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     /** How long a thread stays with no job in sight, so that a run of one-off jobs does not start one each. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** Each try on a full heap costs a collection, so tries are rare. */
+    private static final long FULL_HEAP_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** 73 years, which keeps the differences between due times from overflowing. */
     private static final long MAX_PAUSE_NANOS = Long.MAX_VALUE / 4;
@@ -95,7 +99,14 @@ public final class Background {
     }
 
     private void work(int slot) {
-        while (takeTurn(slot)) {
+        for (boolean goesOn = true; goesOn; ) {
+            try {
+                goesOn = takeTurn(slot);
+            } catch (OutOfMemoryError e) {
+                // The heap is full, perhaps not for long. A thread that died would still count as idle, so none would
+                // be started in its place, and no job would ever run again.
+                LockSupport.parkNanos(this, FULL_HEAP_PAUSE_NANOS);
+            }
             // An interrupt would turn every wait into a spin, and close the next job's channels.
             Thread.interrupted();
         }
@@ -130,8 +141,10 @@ public final class Background {
 
     private void bringWokenJobsForward(long now) {
         if (anyWoken) {
+            // Copied first, so that the flag stays set if the heap has no room for the copy.
+            Job[] jobs = waiting.toArray(new Job[0]);
             anyWoken = false;
-            for (Job job : waiting.toArray(new Job[0])) {
+            for (Job job : jobs) {
                 if (job.woken && job.dueAt - now > 0) {
                     waiting.remove(job);
                     job.dueAt = now;

@@ -2,6 +2,7 @@ package io.bloomline.offheap.format;
 
 import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
+import io.bloomline.hash.Buffers;
 import io.bloomline.offheap.memory.BufferRegion;
 import java.util.Objects;
 import java.util.zip.CRC32C;
@@ -23,8 +24,7 @@ public final class EmbeddedReader {
         this.buffer = buffer;
         this.offset = offset;
         int available = buffer.capacity() - offset;
-        // Refuses a buffer that is not safe to read.
-        BufferRegion.of(buffer, offset, available);
+        Buffers.checkedAddress(buffer, buffer.byteArray(), offset, available);
         byte[] start = bytesAt(0, Math.min(FormatDescriptor.HEADER_BYTES, available));
         header = SnapshotReader.decodeHeader(start, FilterKind.PLAIN);
         if (available < header.fileBytes()) {

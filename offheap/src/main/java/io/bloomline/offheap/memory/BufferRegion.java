@@ -1,12 +1,9 @@
 package io.bloomline.offheap.memory;
 
-import static org.agrona.BufferUtil.ARRAY_BASE_OFFSET;
-
+import io.bloomline.hash.Buffers;
 import io.bloomline.layout.Region;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.util.Objects;
-import org.agrona.BufferUtil;
 import org.agrona.DirectBuffer;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
@@ -27,26 +24,10 @@ public record BufferRegion(
     private static final long NOT_FOUND = -1;
     private static final long SEGMENT_FIELD = findSegmentField();
 
-    /** The caller has checked the range against the buffer's capacity. */
     public static BufferRegion of(DirectBuffer buffer, long offset, long size) {
         byte[] array = buffer.byteArray();
-        ByteBuffer direct = array == null ? buffer.byteBuffer() : null;
-        long base = buffer.addressOffset() + offset;
-        // That capacity can be false, since Agrona's checks can be switched off.
-        if (array != null) {
-            Objects.checkFromIndexSize(base - ARRAY_BASE_OFFSET, size, array.length);
-        } else if (direct != null) {
-            Objects.checkFromIndexSize(base - BufferUtil.address(direct), size, direct.capacity());
-        }
-        requireAlive(direct);
-        return new BufferRegion(array, base, size, direct, buffer);
-    }
-
-    /** Throws {@link IllegalStateException} if the buffer belongs to an arena that has been closed. */
-    public static void requireAlive(@Nullable ByteBuffer direct) {
-        if (direct != null && direct.limit() > 0) {
-            direct.get(0);
-        }
+        long base = Buffers.checkedAddress(buffer, array, offset, size);
+        return new BufferRegion(array, base, size, array == null ? buffer.byteBuffer() : null, buffer);
     }
 
     /** Whether the bytes may belong to an arena, which could be closed under this region. Then a raw read would crash. */

@@ -127,15 +127,19 @@ public final class Memory implements Region {
         return (int) Math.min(CHUNK_BYTES - offset % CHUNK_BYTES, end - offset);
     }
 
-    /** Copies at most one chunk out. */
+    /** Copies a range out. */
     public void read(long offset, byte[] target, int length) {
-        segmentOf(offset).getBytes(indexOf(offset), target, 0, length);
+        for (long at = offset, end = offset + length; at < end; at += chunkLength(at, end)) {
+            segmentOf(at).getBytes(indexOf(at), target, (int) (at - offset), chunkLength(at, end));
+        }
         requireUnreleased();
     }
 
-    /** Copies at most one chunk in. */
+    /** Copies a range in. */
     public void write(long offset, byte[] source, int length) {
-        segmentOf(offset).putBytes(indexOf(offset), source, 0, length);
+        for (long at = offset, end = offset + length; at < end; at += chunkLength(at, end)) {
+            segmentOf(at).putBytes(indexOf(at), source, (int) (at - offset), chunkLength(at, end));
+        }
         wrote(length);
     }
 
@@ -189,10 +193,7 @@ public final class Memory implements Region {
         // Set first: a reader that sees a discarded page must also see the flag.
         released = true;
         unwritten.drop();
-        boolean discarded = false;
-        for (UnsafeBuffer segment : segments) {
-            discarded |= JdkInternals.discardPages(segment.addressOffset(), segment.capacity());
-        }
+        boolean discarded = discardPages();
         if (isMapped()) {
             Ledger.CLOSED_FILES.add(this, BitUtil.align(fileBytes, (long) UnsafeApi.pageSize()));
         } else {
@@ -201,23 +202,28 @@ public final class Memory implements Region {
         if (discarded) {
             held.drop();
         }
-        Reference.reachabilityFence(this);
     }
 
-    /** If this is false, all that the calling thread has read so far was the real contents. */
-    public boolean isReleased() {
+    private boolean discardPages() {
+        boolean discarded = false;
+        for (UnsafeBuffer segment : segments) {
+            discarded |= JdkInternals.discardPages(segment.addressOffset(), segment.capacity());
+        }
+        Reference.reachabilityFence(this);
+        return discarded;
+    }
+
+    /** Throws the error of a closed filter once released. If it returns, all that this thread has read was real. */
+    @Override
+    public void requireUnreleased() {
         // Keeps earlier loads from drifting past the flag, where they could see the zeros of a discarded page.
         VarHandle.acquireFence();
-        boolean gone = released;
-        Reference.reachabilityFence(this);
-        return gone;
-    }
-
-    /** Throws the error of a closed filter if {@link #isReleased}. */
-    public void requireUnreleased() {
-        if (isReleased()) {
+        if (released) {
+            // The caller may have written since the release, which brings pages back.
+            discardPages();
             throw Closed.exception();
         }
+        Reference.reachabilityFence(this);
     }
 
     private boolean isMapped() {

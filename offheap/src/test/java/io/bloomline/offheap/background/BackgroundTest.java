@@ -2,6 +2,7 @@ package io.bloomline.offheap.background;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bloomline.offheap.ChildJvm;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -96,6 +98,37 @@ class BackgroundTest {
         reports.acquire(5);
         job.cancel();
         assertThat(interruptedRuns).hasValue(0);
+    }
+
+    @Test
+    void jobsGoOnAfterTheHeapHasBeenFull() throws Exception {
+        assertThat(ChildJvm.run(FullHeap.class, List.of("-Xmx8m", "-Xint"))).isEqualTo("ran again");
+    }
+
+    static final class FullHeap {
+        private static Object[] hoard;
+
+        public static void main(String[] args) throws Exception {
+            Semaphore runs = new Semaphore(0);
+            Background.Job job = new Background("under-test").every(NEVER, runs::release);
+            job.wake();
+            runs.acquire();
+            Thread.sleep(1);
+            // Again and again, since a later collection can find room that the last one did not.
+            for (int fill = 0; fill < 5; fill++) {
+                try {
+                    while (true) {
+                        hoard = new Object[] {hoard};
+                    }
+                } catch (OutOfMemoryError e) {
+                    // That is the aim.
+                }
+            }
+            job.wake();
+            Thread.sleep(500);
+            hoard = null;
+            System.out.println(runs.tryAcquire(20, TimeUnit.SECONDS) ? "ran again" : "never ran again");
+        }
     }
 
     @Test

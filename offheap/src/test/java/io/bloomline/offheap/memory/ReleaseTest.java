@@ -5,7 +5,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.bloomline.layout.BitSets;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.channels.FileChannel;
@@ -41,6 +43,39 @@ class ReleaseTest {
         assertThatIllegalStateException().isThrownBy(() -> ALLOCATOR.copyOf(memory, 64));
         assertThatIllegalStateException().isThrownBy(() -> memory.zero(0, 64));
         Reference.reachabilityFence(memory);
+    }
+
+    /** A page that is discarded reads as zeros, so a bit that is still set shows a page that stayed. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aUnionThatACloseOvertakesKeepsNoPage() {
+        int size = 4 * Memory.CHUNK_BYTES;
+        Memory source = ALLOCATOR.zeroed(size);
+        for (int at = 0; at < size; at += Memory.CHUNK_BYTES) {
+            source.write(at, ones(Memory.CHUNK_BYTES), Memory.CHUNK_BYTES);
+        }
+        Memory target = ALLOCATOR.zeroed(size);
+        target.release();
+        Throwable failure = catchThrowable(() -> BitSets.unite(target, source, size));
+        for (int at = Memory.CHUNK_BYTES / 2; at < size; at += Memory.CHUNK_BYTES) {
+            assertThat(UnsafeApi.getLong(target.addressOf(at))).isZero();
+        }
+        assertThat(failure).hasMessageContaining("closed");
+        Reference.reachabilityFence(target);
+    }
+
+    /** A counting file's records do not divide a gibibyte. Only two pages are touched here. */
+    @Test
+    void aCopyMayCrossFromOneGibibyteIntoTheNext() {
+        Memory memory = Memory.ofAddressSpace((1L << 30) + 64);
+        byte[] bytes = new byte[5];
+        try {
+            memory.write((1L << 30) - 2, new byte[] {1, 2, 3, 4, 5}, 5);
+            memory.read((1L << 30) - 2, bytes, 5);
+        } finally {
+            memory.release();
+        }
+        assertThat(bytes).containsExactly(1, 2, 3, 4, 5);
     }
 
     @Test
