@@ -100,12 +100,15 @@ abstract class ChainFilter extends HashingFilter {
 
     /** Over capacity means that even the fewest keys which could have set these bits would break the spec's rate. */
     static FilterStats statsOf(FilterSpec spec, List<Generation> live, long maxLines, long sizeInBytes) {
-        Census total = Census.EMPTY;
+        List<Census> parts = live.stream().map(each -> each.census(maxLines)).toList();
+        Census total = parts.stream().reduce(Census.EMPTY, Census::plus);
+        double surelyThere = total.fewestKeys() / Math.max(1, total.keys());
         double leastRate = 0;
-        for (Generation generation : live) {
-            Census census = generation.census(maxLines);
-            total = total.plus(census);
-            double rate = generation.plan().layout().rateAt(census.fewestKeys());
+        for (int i = 0; i < live.size(); i++) {
+            double rate = live.get(i)
+                    .plan()
+                    .layout()
+                    .rateAt(surelyThere * parts.get(i).keys());
             leastRate += rate - rate * leastRate;
         }
         leastRate += spec.hash().collisionRate(total.fewestKeys());

@@ -224,7 +224,8 @@ class FilterContractTest {
                 assertThat(stats.estimatedKeys()).isCloseTo(keys, withinPercentage(2));
                 assertThat(stats.falsePositiveRate()).isCloseTo(measured, withinPercentage(25));
                 assertThat(stats.overCapacity()).isFalse();
-                assertThat(stats.fillRatio()).isBetween(0.1, 0.6);
+                // A fast growing filter has just taken an eightfold step.
+                assertThat(stats.fillRatio()).isBetween(kind == Kind.GROWING_FAST ? 0.02 : 0.1, 0.6);
             }
         }
     }

@@ -16,17 +16,20 @@ class FirstCallTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "METERED")
     void noClassIsLoaded(Kind kind) throws Exception {
-        String output = ChildJvm.run(FirstCallTest.class, List.of("-Xint", "-Xlog:class+load"), kind.name());
+        String output = ChildJvm.run(FirstCallTest.class, List.of("-Xint", "-Xlog:class+load::tid"), kind.name());
+        // Each line starts with its thread's ID. The first is the calling thread, and background threads may load
+        // freely.
+        String caller = output.substring(0, output.indexOf(']') + 1);
         List<String> loaded = new ArrayList<>();
         boolean inCalls = false;
         for (String line : output.lines().toList()) {
             if (line.equals("calls") || line.equals("done")) {
                 inCalls = line.equals("calls");
-            } else if (inCalls) {
+            } else if (inCalls && line.startsWith(caller)) {
                 loaded.add(line);
             }
         }
-        assertThat(output).contains("done", "io.bloomline.Key ");
+        assertThat(output).contains("done", caller + " io.bloomline.Key ");
         assertThat(loaded).isEmpty();
     }
 

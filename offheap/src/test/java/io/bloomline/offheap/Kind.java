@@ -23,14 +23,15 @@ enum Kind {
     GROWING,
     GROWING_FAST,
     WINDOWED,
-    WINDOWED_FAST;
+    WINDOWED_FAST,
+    MAPPED_WINDOW;
 
     boolean grows() {
         return this == GROWING || this == GROWING_FAST;
     }
 
     boolean hasGenerations() {
-        return grows() || this == WINDOWED || this == WINDOWED_FAST;
+        return grows() || this == WINDOWED || this == WINDOWED_FAST || this == MAPPED_WINDOW;
     }
 
     /** Creates a filter for so many keys. A growing one starts at an eighth of them, so that it has to grow. */
@@ -45,16 +46,20 @@ enum Kind {
                 int hashes = (int) Math.ceil(-Math.log(rate) / Math.log(2));
                 yield BloomFilter.allocate(FilterSpec.classic(type, (long) (keys * hashes / Math.log(2)) + 1, hashes));
             }
-            case MAPPED, MAPPED_FAST -> {
-                Path file = Files.createTempDirectory("bloomline").resolve("mapped.bloom");
-                file.getParent().toFile().deleteOnExit();
-                file.toFile().deleteOnExit();
-                yield BloomFilter.openOrCreate(file, spec);
-            }
+            case MAPPED, MAPPED_FAST -> BloomFilter.openOrCreate(temporaryFile(), spec);
             case METERED -> MeteredFilter.wrap(BloomFilter.allocate(spec));
             case COUNTING -> CountingBloomFilter.allocate(spec);
             case GROWING, GROWING_FAST -> GrowingBloomFilter.allocate(spec);
             case WINDOWED, WINDOWED_FAST -> WindowedBloomFilter.allocate(spec, Duration.ofDays(1));
+            case MAPPED_WINDOW ->
+                WindowedBloomFilter.builder(spec, Duration.ofDays(1)).openOrCreate(temporaryFile());
         };
+    }
+
+    private static Path temporaryFile() throws IOException {
+        Path file = Files.createTempDirectory("bloomline").resolve("mapped.bloom");
+        file.getParent().toFile().deleteOnExit();
+        file.toFile().deleteOnExit();
+        return file;
     }
 }

@@ -4,6 +4,7 @@ import io.bloomline.batch.Stage;
 import io.bloomline.layout.KernelGroup;
 import io.bloomline.layout.MaskKernel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -110,7 +111,7 @@ public final class View {
     }
 
     List<Generation> newest(int count) {
-        return List.of(generations).subList(0, count);
+        return List.of(Arrays.copyOf(generations, count));
     }
 
     /** Generations expire oldest first, so this seldom looks at more than two. */

@@ -66,6 +66,8 @@ public final class WindowWriter implements Storage {
             extent.listedIn = version;
             generations.add(WindowFiles.generationOf(entry.generation(), extent.array));
         }
+        // The last writer may have left a burst's blocks behind.
+        giveBackBlocks();
         return generations;
     }
 
@@ -216,6 +218,7 @@ public final class WindowWriter implements Storage {
     }
 
     /** Sums and seals the file, and lets the next writer in. Call once, when no add can write any more. */
+    @SuppressWarnings("try")
     public void close(List<Generation> generations) throws IOException {
         MappedFile open = mapped();
         try (Closeable sealing = open::close) {

@@ -21,6 +21,8 @@ class ScheduleTest {
     void aWindowStaysWithinItsMemoryBound(FilterSpec spec) {
         WindowSchedule schedule = new WindowSchedule(spec, 1000, true);
         assertThat((double) schedule.plannedBytes()).isLessThanOrEqualTo(2.3 * spec.sizeInBytes());
+        assertThat((double) new WindowSchedule(spec.fast(), 1000, true).plannedBytes())
+                .isLessThanOrEqualTo(2.7 * spec.fast().sizeInBytes());
     }
 
     /** Averaged both over the keys added and over the logarithm of the growth. */
