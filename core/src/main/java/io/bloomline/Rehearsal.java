@@ -9,7 +9,9 @@ import org.agrona.concurrent.UnsafeBuffer;
  * up to milliseconds. This moves that pause from a filter's first call to its creation.
  */
 final class Rehearsal {
-    private static final String NOT_ASCII = "Rehearsal \u00e9";
+    // The JDK stores these two kinds of text differently, and reads each through a class of its own.
+    private static final String LATIN_1 = "Rehearsal \u00e9";
+    private static final String UTF_16 = "Rehearsal \ud83d\ude00";
 
     private Rehearsal() {}
 
@@ -17,13 +19,14 @@ final class Rehearsal {
         KeyBatch batch = hasher.newBatch(16).add(hasher.newKey().put(0));
         if (keyType == KeyType.BYTES) {
             ByteBuffer direct = ByteBuffer.allocateDirect(1);
-            batch.add(NOT_ASCII)
-                    .add(new StringBuilder(NOT_ASCII))
+            batch.add(LATIN_1)
+                    .add(UTF_16)
+                    .add(new StringBuilder(LATIN_1))
                     .add(ByteBuffer.allocate(1))
                     .add(direct)
                     .add(new UnsafeBuffer(direct), 0, 1)
                     .add(0, 0)
-                    .add(hasher.newKey().put(NOT_ASCII).put(direct));
+                    .add(hasher.newKey().put(LATIN_1).put(direct));
         }
         try (Stage stage = Stage.borrow()) {
             Stage.math().report(hasher.hashesOf(batch), batch.size(), stage.answers, 0);
