@@ -121,13 +121,16 @@ final class EditionLoader {
     private void requireAccepted(MembershipQuery candidate) throws FilterFormatException {
         for (int i = 0; i < tests.size(); i++) {
             String problem = "it fails accept test " + (i + 1);
+            boolean passed;
             try {
-                if (!tests.get(i).test(candidate)) {
-                    throw refusal(problem);
-                }
-            } catch (RuntimeException e) {
+                passed = tests.get(i).test(candidate);
+            } catch (Exception e) {
+                // Checked ones too, which Kotlin and Scala throw freely. One could pass for our own "no such file".
                 throw (FilterFormatException)
                         refusal(problem + ", which threw " + e).initCause(e);
+            }
+            if (!passed) {
+                throw refusal(problem);
             }
         }
     }

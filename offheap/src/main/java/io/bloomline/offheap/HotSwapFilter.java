@@ -102,7 +102,7 @@ public final class HotSwapFilter extends HashingQuery {
     private void announceSwap() {
         try {
             onSwap.accept(this);
-        } catch (RuntimeException e) {
+        } catch (Exception | Error e) {
             // The swap has happened, so it must not be reported as failed.
             Thread thread = Thread.currentThread();
             thread.getUncaughtExceptionHandler().uncaughtException(thread, e);

@@ -24,8 +24,8 @@ final class ReadOnlyFilter extends HashingQuery {
     static ReadOnlyFilter open(Path path, FilterIo.FileUser<Long> readSeal) throws IOException {
         return FilterIo.withFile(path, FilterKind.PLAIN, file -> {
             Header header = file.header();
-            Memory bits = file.map(MapMode.READ_ONLY, FormatDescriptor.HEADER_BYTES, header.bodyBytes());
             boolean unsealed = !Seals.isSealed(readSeal.use(file));
+            Memory bits = file.map(MapMode.READ_ONLY, FormatDescriptor.HEADER_BYTES, header.bodyBytes());
             return new ReadOnlyFilter(new BloomFilter(header.spec(), bits, unsealed));
         });
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.agrona.LangUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -132,6 +133,15 @@ class HotSwapGuardTest {
                     .hasCause(bug);
             assertThat(filter.mightContain("first")).isTrue();
         }
+    }
+
+    @Test
+    void aCheckedExceptionFromATestIsNotTakenForAMissingFile() {
+        HotSwapFilter.Builder builder = builder().startEmpty(SPEC).accept(candidate -> {
+            LangUtil.rethrowUnchecked(new NoSuchFileException("allowed-hosts.txt"));
+            return true;
+        });
+        assertThatThrownBy(builder::follow).hasMessageContainingAll("accept test 1", "allowed-hosts.txt");
     }
 
     @Test

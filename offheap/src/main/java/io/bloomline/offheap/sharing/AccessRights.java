@@ -4,18 +4,19 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.bloomline.offheap.memory.JdkInternals;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
-import java.lang.invoke.VarHandle;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class AccessRights {
         return path.getFileSystem().supportedFileAttributeViews().contains("unix");
     }
 
-    static void copy(Path from, Path to, FileDescriptor openTo) throws IOException {
+    static void copy(Path from, Path to, FileChannel openTo) throws IOException {
         PosixFileAttributes old = Files.readAttributes(from, PosixFileAttributes.class);
         PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
         int mode = mode(from) & PERMISSION_BITS;
@@ -46,9 +47,9 @@ final class AccessRights {
         } catch (FileSystemException e) {
             // Only root may give a file away, and others may choose only among their own groups.
         }
-        try (FileInputStream openFrom = new FileInputStream(from.toFile())) {
+        try (FileChannel openFrom = Channels.open(from)) {
             if (Acls.INSTANCE != null) {
-                Acls.INSTANCE.copy(openFrom.getFD(), openTo);
+                Acls.INSTANCE.copy(openFrom, openTo);
             }
         }
         if (!view.readAttributes().group().equals(old.group())) {
@@ -60,12 +61,21 @@ final class AccessRights {
         }
     }
 
+    /** Lets every user read and write a file, where the file system has such rights. */
+    static void openToAll(Path path) throws IOException {
+        try {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-rw-rw-"));
+        } catch (UnsupportedOperationException | FileSystemException e) {
+            // The file system decides for itself, or the file is gone already.
+        }
+    }
+
     static int mode(Path path) throws IOException {
         return (int) Files.getAttribute(path, "unix:mode");
     }
 
     /** The JDK's public way to copy the list is to copy the whole file, so these are the system calls beneath that. */
-    private record Acls(VarHandle number, MethodHandle get, MethodHandle set, MethodHandle remove) {
+    private record Acls(MethodHandle number, MethodHandle get, MethodHandle set, MethodHandle remove) {
         static final @Nullable Acls INSTANCE = find();
 
         private static @Nullable Acls find() {
@@ -75,7 +85,9 @@ final class AccessRights {
                 MethodType named = methodType(void.class, int.class, byte[].class);
                 MethodType withValue = named.appendParameterTypes(long.class, int.class);
                 return new Acls(
-                        jdk.findVarHandle(FileDescriptor.class, "fd", int.class),
+                        MethodHandles.filterReturnValue(
+                                jdk.findGetter(Class.forName("sun.nio.ch.FileChannelImpl"), "fd", FileDescriptor.class),
+                                jdk.findGetter(FileDescriptor.class, "fd", int.class)),
                         jdk.findStatic(calls, "fgetxattr", withValue.changeReturnType(int.class)),
                         jdk.findStatic(calls, "fsetxattr", withValue),
                         jdk.findStatic(calls, "fremovexattr", named));
@@ -84,18 +96,18 @@ final class AccessRights {
             }
         }
 
-        void copy(FileDescriptor from, FileDescriptor to) throws IOException {
+        void copy(FileChannel from, FileChannel to) throws IOException {
             long acl = UnsafeApi.allocateMemory(MAX_ACL_BYTES);
             int length = 0;
             try {
                 try {
-                    length = (int) get.invokeExact((int) number.get(from), ACL_NAME, acl, MAX_ACL_BYTES);
+                    length = (int) get.invokeExact((int) number.invoke(from), ACL_NAME, acl, MAX_ACL_BYTES);
                 } catch (Exception none) {
                     // The new file must then not keep a list that it inherited from the directory.
-                    remove.invokeExact((int) number.get(to), ACL_NAME);
+                    remove.invokeExact((int) number.invoke(to), ACL_NAME);
                     return;
                 }
-                set.invokeExact((int) number.get(to), ACL_NAME, acl, length);
+                set.invokeExact((int) number.invoke(to), ACL_NAME, acl, length);
             } catch (Throwable e) {
                 // Removing fails where there is nothing to remove.
                 if (length > 0) {

@@ -9,7 +9,6 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -39,52 +38,42 @@ public final class AtomicFile {
      * @param length the content's expected length, for which room is made if closed filters hold it
      */
     public static void replace(Path path, long length, Content content) throws IOException {
-        withDraft(path, (target, locks, draft) -> {
-            requireReplaceable(target, locks, draft);
+        try (Draft draft = new Draft(resolve(path.toAbsolutePath()))) {
+            requireReplaceable(draft);
             // Tried even so, since root may use reserved blocks and some file systems compress.
-            makeRoom(target, length);
+            makeRoom(draft.target, length);
             draft.fill(content);
-            // A writer that does not share the lock file may have come since.
-            requireNoWriter(target, locks);
-            stopUnseenWriters(target);
-            Files.move(draft.path, target, StandardCopyOption.ATOMIC_MOVE);
-            forceName(target);
-            return true;
-        });
+            // A writer that does not share the lock file may have come since, and none may come before the rename.
+            excludeWriters(draft).close();
+            stopUnseenWriters(draft.target);
+            try (Closeable noWriters = excludeWriters(draft)) {
+                Files.move(draft.path, draft.target, StandardCopyOption.ATOMIC_MOVE);
+            }
+            forceName(draft.target);
+        }
     }
 
     /** Throws what {@link #replace} would throw before it writes, and changes nothing. */
     public static void requireReplaceable(Path path) throws IOException {
-        withDraft(path, (target, locks, draft) -> {
-            requireReplaceable(target, locks, draft);
-            return false;
-        });
+        try (Draft draft = new Draft(resolve(path.toAbsolutePath()))) {
+            requireReplaceable(draft);
+        }
     }
 
     /** Creates the file and returns true, unless it exists or another creator gets there first. */
     public static boolean createIfAbsent(Path path, long length, Content content) throws IOException {
-        return !Files.exists(path)
-                && withDraft(path, (target, locks, draft) -> {
-                    if (Files.exists(target)) {
-                        return false;
-                    }
-                    requireSpace(target, length);
-                    draft.fill(content);
-                    boolean named = nameIfAbsent(draft.path, target);
-                    forceName(target);
-                    return named;
-                });
-    }
-
-    private static boolean withDraft(Path path, DraftWork work) throws IOException {
-        Path target = resolve(path.toAbsolutePath());
-        // Refuses what is not a regular file.
-        Inodes.at(target);
-        Draft.sweepBeside(target);
-        Locks locks = Locks.of(target);
-        try (Closeable turn = locks.awaitTurn(target);
-                Draft draft = new Draft(target, locks)) {
-            return work.run(target, locks, draft);
+        if (Files.exists(path)) {
+            return false;
+        }
+        try (Draft draft = new Draft(resolve(path.toAbsolutePath()))) {
+            if (Files.exists(draft.target)) {
+                return false;
+            }
+            requireSpace(draft.target, length);
+            draft.fill(content);
+            boolean named = nameIfAbsent(draft.path, draft.target);
+            forceName(draft.target);
+            return named;
         }
     }
 
@@ -103,7 +92,8 @@ public final class AtomicFile {
         }
     }
 
-    private static void requireReplaceable(Path target, Locks locks, Draft draft) throws IOException {
+    private static void requireReplaceable(Draft draft) throws IOException {
+        Path target = draft.target;
         if (!Files.exists(target)) {
             return;
         }
@@ -117,7 +107,7 @@ public final class AtomicFile {
                 throw refusal(target, "it is another user's, in a directory where only its owner may replace it");
             }
         }
-        requireNoWriter(target, locks);
+        excludeWriters(draft).close();
     }
 
     private static int ownerOf(Path path) throws IOException {
@@ -137,18 +127,21 @@ public final class AtomicFile {
                         .anyMatch(line -> line.split(" ")[MOUNT_POINT_FIELD].equals(listed));
     }
 
-    private static void requireNoWriter(Path target, Locks locks) throws IOException {
-        Object inode = Inodes.at(target);
+    /** Keeps writers out of the target until the result is closed, and throws if it has one. */
+    private static Closeable excludeWriters(Draft draft) throws IOException {
+        Object inode = Inodes.at(draft.target);
         if (inode == null) {
-            return;
+            return () -> {};
         }
-        FileChannel channel = FileChannel.open(target);
-        try (Closeable closing = () -> Watcher.close(channel, inode);
-                Closeable noWriters = new WriterLock(locks, channel, inode).tryExcludeWriters()) {
+        FileChannel channel = Channels.open(draft.target);
+        return Objects.requireNonNull(Locks.both(() -> Watcher.close(channel, inode), () -> {
+            Closeable noWriters = new WriterLock(draft.locks, channel, inode).tryExcludeWriters();
             if (noWriters == null) {
-                throw refusal(target, "a writer has it mapped, and would lose its later adds if it were replaced");
+                throw refusal(
+                        draft.target, "a writer has it mapped, and would lose its later adds if it were replaced");
             }
-        }
+            return noWriters;
+        }));
     }
 
     private static void stopUnseenWriters(Path target) {
@@ -196,9 +189,7 @@ public final class AtomicFile {
     private static void forceName(Path target) throws IOException {
         // A directory that may not be listed cannot be synced. Journalling file systems commit the name with the file.
         Path directory = Objects.requireNonNull(target.getParent());
-        // This kind of channel is not closed by an interrupt.
-        try (AsynchronousFileChannel channel =
-                AsynchronousFileChannel.open(Files.isReadable(directory) ? directory : target)) {
+        try (FileChannel channel = Channels.open(Files.isReadable(directory) ? directory : target)) {
             channel.force(true);
         } catch (AccessDeniedException e) {
             // Windows opens no directory.
@@ -211,20 +202,8 @@ public final class AtomicFile {
         return new FileSystemException(target.toString(), null, reason);
     }
 
-    /** "No space left on device" does not say where. */
-    static IOException naming(Path path, IOException problem) {
-        IOException named = refusal(path, String.valueOf(problem.getMessage()));
-        named.initCause(problem);
-        return named;
-    }
-
     /** Writes a whole file. */
     public interface Content {
         void writeTo(OutputStream out) throws IOException;
-    }
-
-    private interface DraftWork {
-        /** Returns whether the draft became the target. */
-        boolean run(Path target, Locks locks, Draft draft) throws IOException;
     }
 }

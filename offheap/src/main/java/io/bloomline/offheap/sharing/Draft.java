@@ -1,14 +1,16 @@
 package io.bloomline.offheap.sharing;
 
 import java.io.Closeable;
-import java.io.FileOutputStream;
-import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A temporary file beside its target. It lives within one turn, so one whose turn is free was left by a crash. */
+/** A temporary file beside its target. It holds the target's turn, so one whose turn is free was left by a crash. */
 final class Draft implements Closeable {
     private static final Pattern NAME = Pattern.compile(Pattern.quote(Locks.PREFIX) + "([0-9a-f]{16})-\\d+\\.tmp");
 
@@ -27,14 +29,31 @@ final class Draft implements Closeable {
     private static final Map<Path, Integer> SWEEPS_TO_SKIP = new ConcurrentHashMap<>();
 
     final Path path;
-    private final Path target;
+    final Path target;
+    final Locks locks;
+    private final Closeable turn;
     private final boolean inheritsRights;
 
-    Draft(Path target, Locks locks) throws IOException {
+    /** Waits for the turn of a real path, and creates the empty draft. */
+    Draft(Path target) throws IOException {
         this.target = target;
+        // Refuses what is not a regular file.
+        Inodes.at(target);
+        locks = Locks.of(target);
         path = target.resolveSibling(
                 Locks.PREFIX + locks.id + "-" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");
-        inheritsRights = AccessRights.areKnownFor(target) && Files.exists(target);
+        sweepBeside(target);
+        turn = locks.awaitTurn(target);
+        try {
+            inheritsRights = AccessRights.areKnownFor(target) && Files.exists(target);
+            create();
+        } catch (Throwable e) {
+            turn.close();
+            throw e;
+        }
+    }
+
+    private void create() throws IOException {
         try {
             if (inheritsRights) {
                 // Until it has the old file's rights, nobody else may open it.
@@ -49,28 +68,32 @@ final class Draft implements Closeable {
         }
     }
 
-    /** Writes the content, and returns once it is on the disk. Unlike a channel, the stream ignores interrupts. */
+    /** Writes the content, and returns once it is on the disk. */
     void fill(AtomicFile.Content content) throws IOException {
-        try (FileOutputStream file = new FileOutputStream(path.toFile())) {
+        try (FileChannel channel = Channels.open(path, StandardOpenOption.WRITE)) {
             if (inheritsRights) {
-                AccessRights.copy(target, path, file.getFD());
+                AccessRights.copy(target, path, channel);
             }
-            content.writeTo(new FilterOutputStream(file) {
+            content.writeTo(new OutputStream() {
+                private long position;
+
+                @Override
+                public void write(int oneByte) throws IOException {
+                    write(new byte[] {(byte) oneByte});
+                }
+
                 @Override
                 public void write(byte[] bytes, int offset, int length) throws IOException {
-                    try {
-                        file.write(bytes, offset, length);
-                    } catch (IOException e) {
-                        throw AtomicFile.naming(target, e);
-                    }
+                    Channels.write(channel, target, position, ByteBuffer.wrap(bytes, offset, length));
+                    position += length;
                 }
             });
-            file.getFD().sync();
+            channel.force(true);
         }
     }
 
     /** Removes the drafts that crashes have left in the target's directory. Call before taking the turn. */
-    static void sweepBeside(Path target) {
+    private static void sweepBeside(Path target) {
         Path directory = Objects.requireNonNull(target.getParent());
         if (SWEEPS_TO_SKIP.computeIfPresent(directory, (key, left) -> left > 1 ? left - 1 : null) != null) {
             return;
@@ -104,6 +127,8 @@ final class Draft implements Closeable {
 
     @Override
     public void close() throws IOException {
-        Files.deleteIfExists(path);
+        try (turn) {
+            Files.deleteIfExists(path);
+        }
     }
 }

@@ -55,7 +55,7 @@ public final class FilterFile implements Closeable {
 
     static FilterFile open(Path path, @Nullable FilterKind kind, OpenOption... options) throws IOException {
         Object inode = Inodes.of(path);
-        FileChannel channel = FileChannel.open(path, options);
+        FileChannel channel = Channels.open(path, options);
         try {
             return new FilterFile(path, channel, inode, kind);
         } catch (IOException | RuntimeException e) {
@@ -69,7 +69,7 @@ public final class FilterFile implements Closeable {
     }
 
     public long length() throws IOException {
-        return ignoringInterrupt(channel::size);
+        return channel.size();
     }
 
     public long seal() throws IOException {
@@ -92,7 +92,7 @@ public final class FilterFile implements Closeable {
     }
 
     /** A writer lifts the seal before its first write, so a mismatch is damage only if the seal did not change. */
-    long verify(Call<Integer> bodyChecksum) throws IOException {
+    long verify(Pass bodyChecksum) throws IOException {
         int stillMismatches = 0;
         // Twice, since a writer could clear and refill the file, and leave the same seal, during one pass.
         for (int attempt = 0; attempt < MAX_ATTEMPTS && stillMismatches < 2; attempt++) {
@@ -165,34 +165,24 @@ public final class FilterFile implements Closeable {
 
     /** The mapping outlives this object. */
     public Memory map(MapMode mode, long position, long size) throws IOException {
-        return ignoringInterrupt(() -> Memory.map(channel, mode, position, size));
+        return Memory.map(channel, mode, position, size);
     }
 
     public void force() throws IOException {
-        ignoringInterrupt(() -> {
-            channel.force(false);
-            return channel;
-        });
+        channel.force(false);
     }
 
     public void read(long position, byte[] target, int count) throws IOException {
         ByteBuffer rest = ByteBuffer.wrap(target, 0, count);
         while (rest.hasRemaining()) {
-            if (ignoringInterrupt(() -> channel.read(rest, position + rest.position())) < 0) {
+            if (channel.read(rest, position + rest.position()) < 0) {
                 throw new MalformedException("it was cut short while being read");
             }
         }
     }
 
     public void write(long position, ByteBuffer source) throws IOException {
-        long origin = position - source.position();
-        try {
-            while (source.hasRemaining()) {
-                ignoringInterrupt(() -> channel.write(source, origin + source.position()));
-            }
-        } catch (IOException e) {
-            throw AtomicFile.naming(path, e);
-        }
+        Channels.write(channel, path, position, source);
     }
 
     /** Gives back the disk blocks from this position on, and keeps the length. What was there then reads as zeros. */
@@ -200,7 +190,7 @@ public final class FilterFile implements Closeable {
         long length = length();
         if (position < length) {
             // Java has no call for this, but a file that is cut and then extended has a hole in between.
-            ignoringInterrupt(() -> channel.truncate(position));
+            channel.truncate(position);
             write(length - 1, ByteBuffer.allocate(1));
         }
     }
@@ -211,24 +201,13 @@ public final class FilterFile implements Closeable {
         return bytes;
     }
 
-    /** A channel closes itself if its caller's interrupt flag is set, so the flag is put aside for the call. */
-    private static <T> T ignoringInterrupt(Call<T> call) throws IOException {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return call.run();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
-
     @Override
     public void close() throws IOException {
         Watcher.close(channel, inode);
     }
 
-    interface Call<T> {
-        T run() throws IOException;
+    /** Reads the whole body, and returns its CRC32C. */
+    interface Pass {
+        int run() throws IOException;
     }
 }

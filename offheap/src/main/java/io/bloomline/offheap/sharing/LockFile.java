@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class LockFile {
     /** A string literal is one object in the whole JVM, so this also excludes copies under other class loaders. */
     private static final Object JVM_WIDE = "io.bloomline.offheap.sharing.LockFile";
+
+    /** A new lock file is closed to other users until its creator has changed its mode. */
+    private static final long DENIAL_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final List<LockFile> OPEN = new ArrayList<>();
 
@@ -41,8 +46,7 @@ final class LockFile {
         this.path = path;
         try {
             // Every user who may write the filter needs it, and it holds no data.
-            Files.createFile(path).toFile().setReadable(true, false);
-            path.toFile().setWritable(true, false);
+            AccessRights.openToAll(Files.createFile(path));
         } catch (FileAlreadyExistsException e) {
             // Another process is using it, or died.
         }
@@ -55,6 +59,19 @@ final class LockFile {
 
     /** Returns null if the range is taken. Where this process can have no lock file, every lock is granted. */
     static @Nullable Closeable tryLock(Path path, long position, long length, boolean shared) throws IOException {
+        for (long start = System.nanoTime(); ; Locks.pause(path, start)) {
+            try {
+                return openAndTryLock(path, position, length, shared);
+            } catch (AccessDeniedException e) {
+                if (System.nanoTime() - start > DENIAL_PATIENCE_NANOS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static @Nullable Closeable openAndTryLock(Path path, long position, long length, boolean shared)
+            throws IOException {
         if (!Files.isWritable(Objects.requireNonNull(path.getParent())) && !Files.isWritable(path)) {
             return () -> {};
         }

@@ -7,6 +7,8 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -39,7 +41,11 @@ final class Locks {
         file = directory.resolve(PREFIX + id + ".lock");
     }
 
-    static Locks of(Path realPath) {
+    static Locks of(Path realPath) throws FileSystemException {
+        if (!realPath.getFileSystem().equals(FileSystems.getDefault())) {
+            throw new FileSystemException(
+                    realPath.toString(), null, "saving and writing need the default file system: use writeTo");
+        }
         // A URI spells the name's bytes alike in every locale.
         String uri = realPath.toUri().toASCIIString();
         String name = uri.substring(uri.lastIndexOf('/') + 1);
@@ -66,12 +72,39 @@ final class Locks {
         long start = System.nanoTime();
         T result;
         while ((result = attempt.run()) == null && System.nanoTime() - start < timeoutNanos) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new InterruptedIOException("interrupted while waiting for another user of " + target);
-            }
-            LockSupport.parkNanos(Math.min((System.nanoTime() - start) / PAUSE_DIVISOR, MAX_PAUSE_NANOS));
+            pause(target, start);
         }
         return result;
+    }
+
+    static void pause(Path target, long waitingSince) throws InterruptedIOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException("interrupted while waiting for another user of " + target);
+        }
+        LockSupport.parkNanos(Math.min((System.nanoTime() - waitingSince) / PAUSE_DIVISOR, MAX_PAUSE_NANOS));
+    }
+
+    /** Holds the first and the attempt's result as one. If either is null or the attempt throws, it holds neither. */
+    static @Nullable Closeable both(@Nullable Closeable first, Attempt<Closeable> attempt) throws IOException {
+        if (first == null) {
+            return null;
+        }
+        Closeable second = null;
+        try {
+            second = attempt.run();
+        } finally {
+            if (second == null) {
+                first.close();
+            }
+        }
+        Closeable last = second;
+        return last == null
+                ? null
+                : () -> {
+                    try (first) {
+                        last.close();
+                    }
+                };
     }
 
     /** Returns null if the range is taken, by another process or within this JVM. */

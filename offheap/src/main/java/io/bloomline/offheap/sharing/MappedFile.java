@@ -14,7 +14,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -267,7 +266,7 @@ public final class MappedFile {
                     seal.restore(file);
                 }
             }
-        } catch (InterruptedIOException | ClosedByInterruptException e) {
+        } catch (InterruptedIOException e) {
             // Every add is on the disk already, and the next writer to close seals the file.
         }
     }

@@ -81,40 +81,14 @@ final class WriterLock {
     }
 
     private @Nullable Closeable tryLockBoth(long offset, long length, boolean shared) throws IOException {
-        Closeable first = tryLockFilter(RANGE_IN_FILTER + offset, length, shared);
-        if (first == null) {
-            return null;
-        }
-        Closeable second = null;
-        try {
-            second = LockFile.tryLock(locks.file, rangeInLockFile + offset, length, shared);
-        } finally {
-            if (second == null) {
-                first.close();
-            }
-        }
-        return second == null ? null : both(first, second);
-    }
-
-    private static Closeable both(Closeable first, Closeable second) {
-        return () -> {
-            try (second) {
-                first.close();
-            }
-        };
+        return Locks.both(
+                tryLockFilter(RANGE_IN_FILTER + offset, length, shared),
+                () -> LockFile.tryLock(locks.file, rangeInLockFile + offset, length, shared));
     }
 
     private @Nullable Closeable tryLockFilter(long position, long length, boolean shared) throws IOException {
         FileLock lock = Locks.tryLock(filter, position, length, shared);
-        if (lock == null) {
-            return null;
-        }
-        return () -> {
-            // An interrupt may have closed the channel, and the lock went with it.
-            if (lock.isValid()) {
-                lock.release();
-            }
-        };
+        return lock == null ? null : lock::release;
     }
 
     private static long anyByte() {

@@ -124,6 +124,30 @@ class RightsAndMountsTest {
     }
 
     @Test
+    void aLockFileThatAnotherUserIsJustCreatingIsWaitedFor() throws Exception {
+        Path lockFile = Files.createFile(Locks.of(file.toRealPath()).file);
+        setMode(lockFile, "r--r--r--");
+        try (Peer peer = unprivileged()) {
+            peer.run(Order.SAVE, directory.resolve("warm-up"), 0, 1);
+            peer.send(Order.OPEN_OR_CREATE, file);
+            Thread.sleep(300);
+            setMode(lockFile, "rw-rw-rw-");
+            peer.awaitDone();
+        }
+    }
+
+    @Test
+    void aSaveSucceedsInADirectoryWhoseNameTheLocaleCannotSpell() throws Exception {
+        assumeWorks("cd '" + directory + "' && name=$(printf 'M\\303\\274ller') && mkdir $name && ln -s $name link");
+        Path inside = directory.resolve("link/saved");
+        try (Peer peer = new Peer("env", "LC_ALL=C")) {
+            peer.run(Order.SAVE, inside, 0, 1);
+            peer.run(Order.SAVE, inside, 0, 100);
+        }
+        assertSealedWith(inside, 0, 100);
+    }
+
+    @Test
     void aFileThatIsMountedAloneRefusesASaveAtTheStartAndSharesItsWriters() throws Exception {
         Path mounted = Files.createFile(directory.resolve("mount point"));
         try (Peer peer = withMount("mount --bind '" + file + "' '" + mounted + "'")) {

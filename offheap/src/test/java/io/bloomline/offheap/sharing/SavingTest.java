@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.bloomline.FilterKind;
+import io.bloomline.FilterSpec;
 import io.bloomline.MembershipFilter;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.Filters;
@@ -26,11 +27,16 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -116,6 +122,41 @@ class SavingTest {
         fill(writer.get(), 200, 300).close();
 
         assertThat(file).hasBinaryContent(bytesOf(SPEC, 100, 300));
+    }
+
+    /** The writer here locks only the filter's file, as docs/format.md asks of other programs. */
+    @Test
+    void aWriterThatTakesNoTurnRefusesASaveOrGetsTheNewFile() throws Exception {
+        Path file = directory.resolve("saved");
+        byte[] bytes = bytesOf(FilterSpec.ofLongs(100, 0.01), 0, 1);
+        Files.write(file, bytes);
+        for (int round = 0; round < 300; round++) {
+            Object old = Inodes.of(file);
+            try (FileChannel writer = FileChannel.open(file, StandardOpenOption.WRITE)) {
+                CountDownLatch written = new CountDownLatch(1);
+                Future<Throwable> saving = inBackground(() -> catchThrowable(() -> AtomicFile.replace(file, 0, out -> {
+                    out.write(bytes);
+                    written.countDown();
+                })));
+                written.await();
+                for (long end = System.nanoTime() + round * 3000L; System.nanoTime() < end; ) {
+                    Thread.onSpinWait();
+                }
+                boolean joined = Locks.tryLock(writer, 1L << 62, 1, false) != null && old.equals(Inodes.of(file));
+                assertThat(saving.get() != null)
+                        .as("refused in round %d", round)
+                        .isEqualTo(joined);
+            }
+        }
+    }
+
+    @Test
+    void aZipFileIsLoadedFromAndRefusesASaveUnharmed() throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(directory.resolve("a.zip"), Map.of("create", "true"))) {
+            Path file = Files.write(zip.getPath("/saved"), bytesOf(SPEC, 0, 100));
+            assertThatThrownBy(() -> save(file, SPEC, 0, 1)).hasMessageContaining("use writeTo");
+            assertSealedWith(file, 0, 100);
+        }
     }
 
     @Test
