@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -42,19 +43,16 @@ final class Draft implements Closeable {
         locks = Locks.of(target);
         path = target.resolveSibling(
                 Locks.PREFIX + locks.id + "-" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");
-        sweepBeside(target);
+        Path directory = Objects.requireNonNull(target.getParent());
+        try {
+            directory.getFileSystem().provider().checkAccess(directory, AccessMode.WRITE);
+        } catch (AccessDeniedException e) {
+            throw new AccessDeniedException(directory.toString(), null, "no permission to create a file there");
+        }
+        sweep(directory);
         turn = locks.awaitTurn(target);
         try {
             inheritsRights = AccessRights.areKnownFor(target) && Files.exists(target);
-            create();
-        } catch (Throwable e) {
-            turn.close();
-            throw e;
-        }
-    }
-
-    private void create() throws IOException {
-        try {
             if (inheritsRights) {
                 // Until it has the old file's rights, nobody else may open it.
                 Files.createFile(
@@ -62,9 +60,9 @@ final class Draft implements Closeable {
             } else {
                 Files.createFile(path);
             }
-        } catch (AccessDeniedException e) {
-            throw new AccessDeniedException(
-                    String.valueOf(target.getParent()), null, "no permission to create a file there");
+        } catch (Throwable e) {
+            turn.close();
+            throw e;
         }
     }
 
@@ -92,9 +90,8 @@ final class Draft implements Closeable {
         }
     }
 
-    /** Removes the drafts that crashes have left in the target's directory. Call before taking the turn. */
-    private static void sweepBeside(Path target) {
-        Path directory = Objects.requireNonNull(target.getParent());
+    /** Removes the drafts that crashes have left. Call before taking the turn. */
+    private static void sweep(Path directory) {
         if (SWEEPS_TO_SKIP.computeIfPresent(directory, (key, left) -> left > 1 ? left - 1 : null) != null) {
             return;
         }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -18,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class LockFile {
     /** A string literal is one object in the whole JVM, so this also excludes copies under other class loaders. */
     private static final Object JVM_WIDE = "io.bloomline.offheap.sharing.LockFile";
-
-    /** A new lock file is closed to other users until its creator has changed its mode. */
-    private static final long DENIAL_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final List<LockFile> OPEN = new ArrayList<>();
 
@@ -57,30 +52,17 @@ final class LockFile {
         inode = before.equals(Inodes.versionAt(path)) ? found : null;
     }
 
-    /** Returns null if the range is taken. Where this process can have no lock file, every lock is granted. */
+    /** Returns null if the range is taken. */
     static @Nullable Closeable tryLock(Path path, long position, long length, boolean shared) throws IOException {
-        for (long start = System.nanoTime(); ; Locks.pause(path, start)) {
-            try {
-                return openAndTryLock(path, position, length, shared);
-            } catch (AccessDeniedException e) {
-                if (System.nanoTime() - start > DENIAL_PATIENCE_NANOS) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    private static @Nullable Closeable openAndTryLock(Path path, long position, long length, boolean shared)
-            throws IOException {
-        if (!Files.isWritable(Objects.requireNonNull(path.getParent())) && !Files.isWritable(path)) {
-            return () -> {};
-        }
         synchronized (JVM_WIDE) {
             try {
                 return open(path).tryLock(position, length, shared);
             } catch (NoSuchFileException e) {
-                // Its last user has just deleted it.
-                return null;
+                // Its last user has just deleted it, unless the whole directory is gone.
+                if (Files.isDirectory(Objects.requireNonNull(path.getParent()))) {
+                    return null;
+                }
+                throw e;
             } finally {
                 OPEN.removeIf(LockFile::closeIfUnused);
             }

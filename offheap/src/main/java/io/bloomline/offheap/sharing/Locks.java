@@ -7,11 +7,13 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ final class Locks {
     private static final int PAUSE_DIVISOR = 16;
 
     private static final long MAX_PAUSE_NANOS = 20_000_000;
+
+    private static final long DENIAL_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     /** Stands for the file's name, which may be too long to extend. */
     final String id;
@@ -62,8 +66,29 @@ final class Locks {
 
     @SuppressWarnings("try")
     Closeable awaitTurn(Path target) throws IOException {
-        try (Closeable next = await(target, FOR_EVER, () -> LockFile.tryLock(file, NEXT_AT, 1, false))) {
+        long start = System.nanoTime();
+        Attempt<Closeable> queueUp = () -> {
+            try {
+                return LockFile.tryLock(file, NEXT_AT, 1, false);
+            } catch (AccessDeniedException e) {
+                // A new lock file is closed to other users until its creator has changed its mode.
+                if (System.nanoTime() - start < DENIAL_PATIENCE_NANOS) {
+                    return null;
+                }
+                throw e;
+            }
+        };
+        try (Closeable next = await(target, FOR_EVER, queueUp)) {
             return Objects.requireNonNull(await(target, FOR_EVER, this::tryTurn));
+        }
+    }
+
+    /** Grants the lock where there can be no lock file, as on a full disk. For writers, who have other locks too. */
+    static @Nullable Closeable ifPossible(Attempt<Closeable> lock) throws IOException {
+        try {
+            return lock.run();
+        } catch (FileSystemException e) {
+            return () -> {};
         }
     }
 
@@ -72,16 +97,12 @@ final class Locks {
         long start = System.nanoTime();
         T result;
         while ((result = attempt.run()) == null && System.nanoTime() - start < timeoutNanos) {
-            pause(target, start);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("interrupted while waiting for another user of " + target);
+            }
+            LockSupport.parkNanos(Math.min((System.nanoTime() - start) / PAUSE_DIVISOR, MAX_PAUSE_NANOS));
         }
         return result;
-    }
-
-    static void pause(Path target, long waitingSince) throws InterruptedIOException {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new InterruptedIOException("interrupted while waiting for another user of " + target);
-        }
-        LockSupport.parkNanos(Math.min((System.nanoTime() - waitingSince) / PAUSE_DIVISOR, MAX_PAUSE_NANOS));
     }
 
     /** Holds the first and the attempt's result as one. If either is null or the attempt throws, it holds neither. */

@@ -85,7 +85,7 @@ public final class MappedFile {
             Path path, FilterKind kind, Consumer<Header> check, boolean alone, boolean isNew) throws IOException {
         Path realPath = path.toRealPath();
         Locks locks = Locks.of(realPath);
-        try (Closeable turn = Locks.await(path, OPEN_PATIENCE_NANOS, locks::tryTurn)) {
+        try (Closeable turn = Locks.await(path, OPEN_PATIENCE_NANOS, () -> Locks.ifPossible(locks::tryTurn))) {
             if (turn == null) {
                 return null;
             }
@@ -259,7 +259,8 @@ public final class MappedFile {
     }
 
     private void sealIfLast() throws IOException {
-        try (Closeable turn = Locks.await(file.path, CLOSE_PATIENCE_NANOS, Locks.of(file.path)::tryTurn)) {
+        Locks locks = Locks.of(file.path);
+        try (Closeable turn = Locks.await(file.path, CLOSE_PATIENCE_NANOS, () -> Locks.ifPossible(locks::tryTurn))) {
             lock.release();
             try (Closeable noWriters = turn == null ? null : lock.tryExcludeWriters()) {
                 if (noWriters != null) {

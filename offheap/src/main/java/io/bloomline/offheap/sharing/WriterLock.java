@@ -83,7 +83,7 @@ final class WriterLock {
     private @Nullable Closeable tryLockBoth(long offset, long length, boolean shared) throws IOException {
         return Locks.both(
                 tryLockFilter(RANGE_IN_FILTER + offset, length, shared),
-                () -> LockFile.tryLock(locks.file, rangeInLockFile + offset, length, shared));
+                () -> Locks.ifPossible(() -> LockFile.tryLock(locks.file, rangeInLockFile + offset, length, shared)));
     }
 
     private @Nullable Closeable tryLockFilter(long position, long length, boolean shared) throws IOException {

@@ -103,6 +103,8 @@ final class Peer implements AutoCloseable {
         REQUIRE_SAVABLE,
         /** File. */
         DELETE,
+        /** Directory. Creates empty files until that fails. */
+        FILL_DIRECTORY,
         /** File, times. Opens it read-only until it has been refused so many times. */
         VERIFY_UNTIL_REFUSED,
         CLOSE,
@@ -161,6 +163,7 @@ final class Peer implements AutoCloseable {
                 }
                 case REQUIRE_SAVABLE -> Filters.requireSavable(file());
                 case DELETE -> Files.delete(file());
+                case FILL_DIRECTORY -> fillDirectory(file());
                 case VERIFY_UNTIL_REFUSED -> verifyUntilRefused(file(), number(2));
                 case CLOSE -> mapped.close();
                 case HALT -> Runtime.getRuntime().halt(0);
@@ -197,6 +200,16 @@ final class Peer implements AutoCloseable {
             while (true) {
                 second.save(file());
                 first.save(file());
+            }
+        }
+
+        private static void fillDirectory(Path directory) {
+            try {
+                for (int i = 0; i < 100; i++) {
+                    Files.createFile(directory.resolve("filler" + i));
+                }
+            } catch (IOException full) {
+                // That is the aim.
             }
         }
 

@@ -129,7 +129,7 @@ class RightsAndMountsTest {
         setMode(lockFile, "r--r--r--");
         try (Peer peer = unprivileged()) {
             peer.run(Order.SAVE, directory.resolve("warm-up"), 0, 1);
-            peer.send(Order.OPEN_OR_CREATE, file);
+            peer.send(Order.SAVE, file, 0, 2);
             Thread.sleep(300);
             setMode(lockFile, "rw-rw-rw-");
             peer.awaitDone();
@@ -160,6 +160,18 @@ class RightsAndMountsTest {
             peer.run(Order.CLOSE);
         }
         assertThat(file).hasBinaryContent(bytesOf(SPEC, 0, 200));
+    }
+
+    @Test
+    void aDiskThatCanTakeNoMoreFilesStillTakesAWriter() throws Exception {
+        try (Peer peer = withMount("mount -t tmpfs -o nr_inodes=4 tmpfs '" + directory + "'")) {
+            peer.run(Order.SAVE, file, 0, 1);
+            peer.run(Order.FILL_DIRECTORY, directory);
+            assertThat(peer.ask(Order.SAVE, file, 0, 1)).contains("No space left");
+            peer.run(Order.OPEN_OR_CREATE, file);
+            peer.run(Order.ADD, 0, 100, 1);
+            peer.run(Order.CLOSE);
+        }
     }
 
     @Test
