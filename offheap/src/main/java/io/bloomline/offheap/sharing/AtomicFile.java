@@ -78,6 +78,8 @@ public final class AtomicFile {
     }
 
     private static Path resolve(Path path) throws IOException {
+        // Refuses what is not a regular file, such as the pipe behind /dev/stdout.
+        Inodes.at(path);
         try {
             return path.toRealPath();
         } catch (NoSuchFileException e) {

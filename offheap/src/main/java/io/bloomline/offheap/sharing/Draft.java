@@ -38,8 +38,6 @@ final class Draft implements Closeable {
     /** Waits for the turn of a real path, and creates the empty draft. */
     Draft(Path target) throws IOException {
         this.target = target;
-        // Refuses what is not a regular file.
-        Inodes.at(target);
         locks = Locks.of(target);
         path = target.resolveSibling(
                 Locks.PREFIX + locks.id + "-" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +38,6 @@ final class LockFile {
 
     private LockFile(Path path) throws IOException {
         this.path = path;
-        try {
-            // Every user who may write the filter needs it, and it holds no data.
-            AccessRights.openToAll(Files.createFile(path));
-        } catch (FileAlreadyExistsException e) {
-            // Another process is using it, or died.
-        }
         // Java cannot ask a channel for its inode, so this looks at the path on both sides of opening it.
         Map<String, Object> before = Inodes.versionAt(path);
         channel = FileChannel.open(path, READ, WRITE, LinkOption.NOFOLLOW_LINKS);
@@ -56,28 +49,34 @@ final class LockFile {
     static @Nullable Closeable tryLock(Path path, long position, long length, boolean shared) throws IOException {
         synchronized (JVM_WIDE) {
             try {
-                return open(path).tryLock(position, length, shared);
-            } catch (NoSuchFileException e) {
-                // Its last user has just deleted it, unless the whole directory is gone.
-                if (Files.isDirectory(Objects.requireNonNull(path.getParent()))) {
-                    return null;
-                }
-                throw e;
+                LockFile file = open(path);
+                return file == null ? null : file.tryLock(position, length, shared);
             } finally {
                 OPEN.removeIf(LockFile::closeIfUnused);
             }
         }
     }
 
-    private static LockFile open(Path path) throws IOException {
+    /** Returns null if its last user has just deleted it. */
+    private static @Nullable LockFile open(Path path) throws IOException {
         for (LockFile known : OPEN) {
             if (known.path.equals(path) && known.isCurrent()) {
                 return known;
             }
         }
-        LockFile opened = new LockFile(path);
-        OPEN.add(opened);
-        return opened;
+        try {
+            // Every user who may write the filter needs it, and it holds no data.
+            AccessRights.openToAll(Files.createFile(path));
+        } catch (FileAlreadyExistsException e) {
+            // Another process is using it, or died.
+        }
+        try {
+            LockFile opened = new LockFile(path);
+            OPEN.add(opened);
+            return opened;
+        } catch (NoSuchFileException e) {
+            return null;
+        }
     }
 
     private @Nullable Closeable tryLock(long position, long length, boolean shared) throws IOException {

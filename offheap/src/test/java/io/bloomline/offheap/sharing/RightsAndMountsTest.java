@@ -163,6 +163,13 @@ class RightsAndMountsTest {
     }
 
     @Test
+    void aSaveToAPipeIsRefusedWithNoHang() throws Exception {
+        try (Peer peer = new Peer()) {
+            assertThat(peer.ask(Order.SAVE, "/dev/stdout", 0, 1)).contains("/dev/stdout: not a regular file");
+        }
+    }
+
+    @Test
     void aDiskThatCanTakeNoMoreFilesStillTakesAWriter() throws Exception {
         try (Peer peer = withMount("mount -t tmpfs -o nr_inodes=4 tmpfs '" + directory + "'")) {
             peer.run(Order.SAVE, file, 0, 1);
