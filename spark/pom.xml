@@ -79,7 +79,7 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <!-- Shade does not move hash4j's variants for newer JDKs. Its base classes give the same hashes. -->
+                    <!-- hash4j's variants for newer JDKs. Its base classes give the same hashes. -->
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>

@@ -72,7 +72,7 @@ public final class SparkFilters {
         return ClusterBuild.of(KeyColumns.select(data, key), spec).toFilter();
     }
 
-    /** Writes the file of a filter that the driver holds, whatever is in it. The file takes its name once it is whole. */
+    /** Writes a filter that the driver holds, whatever is in it. The file takes its name once it is whole. */
     public static void save(SparkSession spark, MembershipFilter filter, String path) throws IOException {
         FilterPath file = FilterPath.of(spark, path);
         file.inTurn(() -> file.replace(filter::save, filter::writeTo));

@@ -141,7 +141,7 @@ public final class FilterPath {
         return path.toString();
     }
 
-    /** Hadoop does not promise that {@code skip} seeks, and a stream that reads instead would fetch the whole filter. */
+    /** Hadoop does not promise that {@code skip} seeks, and one that reads would fetch the whole filter. */
     private static final class SeekingStream extends FilterInputStream {
         private final FSDataInputStream file;
         private final long length;

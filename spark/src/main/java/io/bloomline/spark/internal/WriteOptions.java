@@ -15,7 +15,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** The data source's options. A misspelt one is refused, since ignoring it would build another filter than was meant. */
+/** The data source's options. A misspelt one is refused, since ignoring it would build the wrong filter. */
 final class WriteOptions {
     private static final List<String> NAMES = List.of(
             "path",
