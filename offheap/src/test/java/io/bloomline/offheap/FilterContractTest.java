@@ -235,7 +235,8 @@ class FilterContractTest {
     void overfillIsNoticed() throws IOException {
         int planned = 1000;
         try (MembershipFilter filter = kind.create(LONG, planned, 0.01)) {
-            for (long keys : new long[] {2 * planned, 1000 * planned}) {
+            // A window's rate rises only in step with its load, and from under the promise.
+            for (long keys : new long[] {(kind.hasGenerations() ? 3 : 2) * planned, 1000 * planned}) {
                 Trials.addRange(filter, 0, keys);
                 FilterStats stats = filter.stats();
                 assertThat(stats.overCapacity()).isEqualTo(!kind.grows());
