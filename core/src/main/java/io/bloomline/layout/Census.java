@@ -23,9 +23,4 @@ public record Census(double setBits, long totalBits, double keys, double rate) {
     public boolean exceeds(long capacity) {
         return keys > 1.02 * capacity + 2 * Math.sqrt((double) capacity);
     }
-
-    /** The estimate less the margin of {@link #exceeds}. */
-    public double fewestKeys() {
-        return Math.max(0, keys - 2 * Math.sqrt(keys)) / 1.02;
-    }
 }

@@ -89,7 +89,7 @@ abstract class ChainFilter extends HashingFilter {
     final FilterStats stats(long maxLines) {
         List<Generation> live = rotator.pinLive(now());
         try {
-            FilterStats stats = statsOf(spec, live, maxLines, rotator.heldBytes());
+            FilterStats stats = statsOf(spec, rotator.schedule, live, maxLines, rotator.heldBytes());
             // A close gives back the pages, which then read as zeros.
             live.forEach(generation -> generation.bits().requireUnreleased());
             return stats;
@@ -98,21 +98,13 @@ abstract class ChainFilter extends HashingFilter {
         }
     }
 
-    /** Over capacity means that even the fewest keys which could have set these bits would break the spec's rate. */
-    static FilterStats statsOf(FilterSpec spec, List<Generation> live, long maxLines, long sizeInBytes) {
-        List<Census> parts = live.stream().map(each -> each.census(maxLines)).toList();
-        Census total = parts.stream().reduce(Census.EMPTY, Census::plus);
-        double surelyThere = total.fewestKeys() / Math.max(1, total.keys());
-        double leastRate = 0;
-        for (int i = 0; i < live.size(); i++) {
-            double rate = live.get(i)
-                    .plan()
-                    .layout()
-                    .rateAt(surelyThere * parts.get(i).keys());
-            leastRate += rate - rate * leastRate;
-        }
-        leastRate += spec.hash().collisionRate(total.fewestKeys());
-        return Specs.stats(spec, total, leastRate > spec.falsePositiveRate(), sizeInBytes);
+    /** The figures of these generations together. */
+    static FilterStats statsOf(FilterSpec spec, Schedule schedule, List<Generation> live, long maxLines, long bytes) {
+        Census total = live.stream().map(each -> each.census(maxLines)).reduce(Census.EMPTY, Census::plus);
+        // More keys than planned do not always break the rate, since a burst's generations are larger.
+        boolean overCapacity = total.exceeds(schedule.plannedKeys())
+                && total.rate() + spec.hash().collisionRate(total.keys()) > spec.falsePositiveRate();
+        return Specs.stats(spec, total, overCapacity, bytes);
     }
 
     @Override

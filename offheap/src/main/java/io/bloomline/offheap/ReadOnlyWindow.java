@@ -3,6 +3,7 @@ package io.bloomline.offheap;
 import io.bloomline.FilterKind;
 import io.bloomline.FilterStats;
 import io.bloomline.batch.Stage;
+import io.bloomline.offheap.chain.Schedule;
 import io.bloomline.offheap.format.Header;
 import io.bloomline.offheap.format.MalformedException;
 import io.bloomline.offheap.sharing.FilterFile;
@@ -15,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A mapped window, opened for lookups alone. */
 final class ReadOnlyWindow extends HashingQuery {
+    private final Schedule schedule;
     private final WindowReader reader;
     private final EpochClock clock;
 
-    private ReadOnlyWindow(Header header, WindowReader reader, EpochClock clock) {
+    private ReadOnlyWindow(Header header, Schedule schedule, WindowReader reader, EpochClock clock) {
         super(header.spec(), reader.openedUnsealed());
+        this.schedule = schedule;
         this.reader = reader;
         this.clock = clock;
     }
@@ -32,9 +35,13 @@ final class ReadOnlyWindow extends HashingQuery {
                 if (!header.mapped()) {
                     throw new MalformedException("it is a saved window, which no writer has mapped: load it instead");
                 }
-                WindowReader reader = new WindowReader(file, WindowedBloomFilter.scheduleOf(header));
+                Schedule schedule = WindowedBloomFilter.scheduleOf(header);
+                WindowReader reader = new WindowReader(file, schedule);
                 return new ReadOnlyWindow(
-                        header, reader, WindowClock.forStored(clock, reader.lastAdd(), header.windowMillis()));
+                        header,
+                        schedule,
+                        reader,
+                        WindowClock.forStored(clock, reader.lastAdd(), header.windowMillis()));
             } catch (IOException | RuntimeException e) {
                 file.close();
                 throw e;
@@ -54,7 +61,8 @@ final class ReadOnlyWindow extends HashingQuery {
 
     @Override
     FilterStats stats(long maxLines) {
-        return ChainFilter.statsOf(spec, reader.liveAt(WindowClock.read(clock)), maxLines, reader.mappedBytes());
+        return ChainFilter.statsOf(
+                spec, schedule, reader.liveAt(WindowClock.read(clock)), maxLines, reader.mappedBytes());
     }
 
     @Override

@@ -72,6 +72,11 @@ public final class GrowthSchedule implements Schedule {
     }
 
     @Override
+    public long plannedKeys() {
+        return maxKeys;
+    }
+
+    @Override
     public long plannedBytes() {
         return first.sizeInBytes();
     }

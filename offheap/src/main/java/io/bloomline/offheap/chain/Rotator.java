@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes a chain's generations: opens, drops, rewinds, clears and closes them, all under this object's lock. */
 public final class Rotator {
-    final Schedule schedule;
+    public final Schedule schedule;
     final Storage storage;
     final LongSupplier clock;
     final ClockLag lag;

@@ -18,6 +18,9 @@ public sealed interface Schedule permits GrowthSchedule, WindowSchedule {
 
     GenerationPlan first();
 
+    /** The keys up to which the live generations surely keep the rate. */
+    long plannedKeys();
+
     /** The memory that the planned load needs, and so the least ceiling. */
     long plannedBytes();
 

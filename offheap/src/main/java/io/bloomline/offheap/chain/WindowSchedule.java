@@ -50,11 +50,10 @@ public final class WindowSchedule implements Schedule {
         long quarter = (spec.expectedKeys() + SLICES - 1) / SLICES;
         // With this margin the count's noise does not end a generation before its time does.
         capacity = quarter + (long) (3 * GenerationPlan.countError(quarter));
-        long mostKeys = spec.expectedKeys() + capacity;
-        double collisionRate = spec.hash().collisionRate(mostKeys);
+        double collisionRate = spec.hash().collisionRate(plannedKeys());
         if (collisionRate >= spec.falsePositiveRate()) {
             throw new IllegalArgumentException("falsePositiveRate " + spec.falsePositiveRate() + " is out of reach: a"
-                    + " window holds up to " + mostKeys + " keys, whose 64-bit hashes alone give a rate of "
+                    + " window holds up to " + plannedKeys() + " keys, whose 64-bit hashes alone give a rate of "
                     + collisionRate);
         }
         generationRate = (spec.falsePositiveRate() - collisionRate) / (SLICES + 1);
@@ -80,6 +79,11 @@ public final class WindowSchedule implements Schedule {
     @Override
     public GenerationPlan first() {
         return first;
+    }
+
+    @Override
+    public long plannedKeys() {
+        return spec.expectedKeys() + capacity;
     }
 
     @Override
