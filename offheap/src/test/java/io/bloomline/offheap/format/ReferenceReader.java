@@ -2,232 +2,161 @@ package io.bloomline.offheap.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.dynatrace.hash4j.hashing.Hashing;
-import java.io.ByteArrayOutputStream;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
-import net.openhft.hashing.Access;
-import net.openhft.hashing.LongHashFunction;
 
-/** A reader that follows docs/format.md step by step. It must use no class of Bloomline's. */
+/**
+ * A reader that follows docs/format.md step by step, to show that the page is enough. It must use no class of
+ * Bloomline's, and its numbers are written as the page gives them.
+ */
 final class ReferenceReader {
-    private static final long G = 0x9E3779B97F4A7C15L;
-    private static final long M1 = 0x3C79AC492BA7B653L;
-    private static final long M2 = 0x1C69B3F74AC4AE35L;
-
-    /** The hash library's own array access goes through sun.misc.Unsafe, which warns on JDK 25. */
-    private static final Access<byte[]> BYTE_BY_BYTE = new Access<>() {
-        @Override
-        public int getByte(byte[] input, long offset) {
-            return input[(int) offset];
-        }
-
-        @Override
-        public ByteOrder byteOrder(byte[] input) {
-            return ByteOrder.LITTLE_ENDIAN;
-        }
-
-        @Override
-        protected Access<byte[]> reverseAccess() {
-            throw new UnsupportedOperationException("both hashes read little-endian words");
-        }
-    };
-
-    static final long[][] PATTERNS = patterns();
-
+    final int kind;
     final boolean sealed;
     private final ByteBuffer file;
-    private final int kind;
-    private final List<BitArray> arrays = new ArrayList<>();
+
+    /** Newest first. */
+    private final List<Array> arrays = new ArrayList<>();
+
+    /** From a line's offset in the array to the offset in the file of its 16-bit counters. */
+    private final Map<Long, Integer> highCounts = new HashMap<>();
 
     ReferenceReader(byte[] bytes) {
         file = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        require(text(0, 8).equals("BLOOMLIN") && file.getInt(8) == 1 && hasChecksum(0, 124), "header");
+        require(text(0, 8).equals("BLOOMLIN") && file.getInt(8) == 1 && hasChecksum(0, 124, 124), "header");
         kind = file.get(12);
+        boolean mappedWindow = kind == 7 || kind == 8;
         int sealAt = 128 + (int) file.getLong(56);
-        require(bytes.length == sealAt + 8, "length");
+        require(mappedWindow || bytes.length == sealAt + 8, "length");
         String tag = text(sealAt + 4, 4);
         sealed = tag.equals("SEAL");
-        require(sealed ? hasChecksum(128, sealAt) : kind == 1 && (tag.equals("OPEN") || tag.equals("SHUT")), "seal");
+        boolean unsealed = (kind == 1 || mappedWindow) && (tag.equals("OPEN") || tag.equals("SHUT"));
+        require(unsealed || sealed && hasChecksum(128, sealAt, sealAt), "seal");
 
-        int at = 128;
-        if (kind <= 2) {
-            Geometry geometry = geometryAt(kind == 1 ? 40 : 88);
-            arrays.add(new BitArray(geometry, at, 0));
-            at += geometry.bytes();
-        }
-        for (int generation = 0; generation < file.getInt(80); generation++) {
-            require(hasChecksum(at, at + 60), "generation");
-            arrays.add(new BitArray(geometryAt(at), at + 64, file.getLong(at + 32)));
-            at += 64 + geometryAt(at).bytes();
-        }
-        require(at == sealAt, "body");
+        int bodyEnd = switch (kind) {
+            case 1 -> readArray(geometryAt(40), 128, 0);
+            case 2 -> readArray(geometryAt(88), 128, 0);
+            case 5 -> readHighCounts(readArray(geometryAt(88), 128, 0), sealAt);
+            case 3, 4, 6 -> readGenerations();
+            case 7, 8 -> readTable();
+            default -> throw new IllegalArgumentException("bad kind");
+        };
+        require(bodyEnd == sealAt, "body");
     }
 
-    boolean takesLongs() {
-        return file.get(13) == 1;
+    /** Like the other read methods, returns the offset at which its part ends. */
+    private int readArray(ReferenceGeometry geometry, int start, long lastAdd) {
+        arrays.add(new Array(geometry, start, lastAdd));
+        return start + geometry.bytes();
+    }
+
+    private int readHighCounts(int start, int sealAt) {
+        int at = start;
+        long previous = -1;
+        do {
+            long line = file.getLong(at);
+            require(line > previous && line % 64 == 0, "line");
+            highCounts.put(line, at + 8);
+            previous = line;
+            at += 264;
+        } while (at < sealAt);
+        return at;
+    }
+
+    private int readGenerations() {
+        int at = 128;
+        for (int generation = 0; generation < file.getInt(80); generation++) {
+            require(hasChecksum(at, at + 60, at + 60), "generation");
+            at = readArray(geometryAt(at), at + 64, file.getLong(at + 32));
+        }
+        return at;
+    }
+
+    private int readTable() {
+        int table = Stream.of(4096, 12_288)
+                .filter(this::isWholeTable)
+                .max(Comparator.comparingLong(at -> file.getLong(at + 8)))
+                .orElseThrow(() -> new IllegalArgumentException("bad tables"));
+        for (int generation = 0; generation < file.getInt(table + 4); generation++) {
+            int entry = table + 64 + 64 * generation;
+            int start = (int) file.getLong(entry + 40);
+            require(start >= 24_576 && start % 4096 == 0, "array offset");
+            long lastAdd = file.getLong(entry + 32);
+            int end = readArray(
+                    geometryAt(entry), start, generation == 0 ? Math.max(lastAdd, file.getLong(192)) : lastAdd);
+            require(!sealed || file.get(table + 16) != 1 || hasChecksum(start, end, entry + 56), "array");
+        }
+        return 128 + 20_352;
+    }
+
+    private boolean isWholeTable(int at) {
+        int entries = file.getInt(at + 4);
+        return entries >= 1
+                && entries <= 127
+                && at == (file.getLong(at + 8) % 2 == 0 ? 4096 : 12_288)
+                && hasChecksum(at + 4, at + 64 + 64 * entries, at);
     }
 
     /** A long key is given as its 8 little-endian bytes. */
     boolean mightContain(byte[] key, long clock) {
-        byte[] folded = key.clone();
-        for (int i = 0; file.get(13) == 3 && i < key.length; i++) {
-            folded[i] = (byte) (key[i] >= 0x41 && key[i] <= 0x5A ? key[i] + 0x20 : key[i]);
+        int live = arrays.size();
+        boolean window = kind == 4 || kind >= 6;
+        while (window && live > 0 && clock - arrays.get(live - 1).lastAdd() > file.getLong(64)) {
+            live--;
         }
-        long hash = hash(file.get(14), file.getLong(16), folded);
-        long now = Math.max(clock, arrays.get(0).latestAdd());
-        for (BitArray array : arrays) {
-            if (kind == 4 && now - array.latestAdd() > file.getLong(64)) {
-                return false;
-            }
-            if (array.geometry().positions(hash).stream().allMatch(position -> isSet(array.start(), position))) {
-                return true;
-            }
-        }
-        return false;
+        return arrays.stream().limit(live).anyMatch(array -> leastValue(array, key) > 0);
     }
 
-    private boolean isSet(int start, long position) {
-        return kind == 2
-                ? (file.get(start + (int) (position / 2)) >> 4 * (position % 2) & 15) != 0
-                : (file.get(start + (int) (position / 8)) >> position % 8 & 1) != 0;
+    /** The least of a key's counters, in a counting filter. */
+    int count(byte[] key) {
+        return leastValue(arrays.get(0), key);
     }
 
-    static byte[] bytesOf(long key) {
-        return ByteBuffer.allocate(8)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putLong(key)
-                .array();
+    private int leastValue(Array array, byte[] key) {
+        long hash = ReferenceHashing.hash(
+                file.get(14), file.getLong(16), file.get(13) == 3 ? ReferenceHashing.lowerCase(key) : key);
+        return array.geometry().positions(hash).stream()
+                .mapToInt(position -> valueAt(array.start(), position))
+                .min()
+                .orElseThrow();
     }
 
-    /** The byte key of several fields, each a Long or a byte array. */
-    static byte[] bytesOfFields(Object... fields) {
-        ByteArrayOutputStream key = new ByteArrayOutputStream();
-        for (Object field : fields) {
-            if (field instanceof Long v) {
-                IntStream.rangeClosed(0, 8).forEach(i -> key.write(0x80 + (int) (v >>> 7 * i & 0x7F)));
-                key.write(0xC0 + (int) (v >>> 63));
-            } else if (field instanceof byte[] bytes) {
-                key.writeBytes(bytes);
-                IntStream.rangeClosed(0, 3).forEach(i -> key.write(0x80 + (bytes.length >>> 7 * i & 0x7F)));
-            }
+    private int valueAt(int start, long position) {
+        if (kind != 2 && kind != 5) {
+            return file.get(start + (int) (position / 8)) >> position % 8 & 1;
         }
-        return key.toByteArray();
+        Integer counters = highCounts.get(64 * (position / 128));
+        return counters == null
+                ? file.get(start + (int) (position / 2)) >> 4 * (position % 2) & 15
+                : Short.toUnsignedInt(file.getShort(counters + 2 * (int) (position % 128)));
     }
 
-    static long hash(int code, long seed, byte[] key) {
-        if (code == 1) {
-            return mix(ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).getLong() + mix(seed + G));
-        }
-        if (code == 2) {
-            return LongHashFunction.xx(seed).hash(key, BYTE_BY_BYTE, 0, key.length);
-        }
-        if (code == 4) {
-            return Hashing.rapidhashV3(seed).hashBytesToLong(key);
-        }
-        require(code == 3, "hash");
-        long city = LongHashFunction.city_1_1().hash(key, BYTE_BY_BYTE, 0, key.length);
-        if (seed == 0) {
-            return city;
-        }
-        long k = 0x9DDFEA08EB382D69L;
-        long a = ((city - 0x9AE16A3B2F90404FL) ^ seed) * k;
-        long b = (seed ^ a ^ a >>> 47) * k;
-        return (b ^ b >>> 47) * k;
-    }
-
-    static long mix(long input) {
-        long x = (input ^ input >>> 27) * M1;
-        x = (x ^ x >>> 33) * M2;
-        return x ^ x >>> 27;
-    }
-
-    static long next(long hash) {
-        long x = (hash + G) * M1;
-        return x ^ x >>> 32;
-    }
-
-    private static long[][] patterns() {
-        long[][] patterns = new long[9][1024];
-        long state = 0;
-        for (int b = 1; b <= 8; b++) {
-            for (int i = 0; i < 1024; i++) {
-                while (Long.bitCount(patterns[b][i]) < b) {
-                    state += G;
-                    patterns[b][i] |= 1L << (mix(state) >>> 58);
-                }
-            }
-        }
-        return patterns;
-    }
-
-    private Geometry geometryAt(int at) {
-        return new Geometry(file.get(at), file.get(at + 1), file.get(at + 2), file.getLong(at + 8));
+    private ReferenceGeometry geometryAt(int at) {
+        require(file.get(at) >= 1 && file.get(at) <= 4, "layout");
+        return new ReferenceGeometry(file.get(at), file.get(at + 1), file.get(at + 2), file.getLong(at + 8));
     }
 
     private String text(int at, int length) {
         return new String(file.array(), at, length, US_ASCII);
     }
 
-    private boolean hasChecksum(int from, int to) {
+    private boolean hasChecksum(int from, int to, int checksumAt) {
         CRC32C crc = new CRC32C();
         crc.update(file.array(), from, to - from);
-        return file.getInt(to) == (int) crc.getValue();
+        return file.getInt(checksumAt) == (int) crc.getValue();
     }
 
-    private static void require(boolean condition, String part) {
+    static void require(boolean condition, String part) {
         if (!condition) {
             throw new IllegalArgumentException("bad " + part);
         }
     }
 
-    record Geometry(int layout, int probes, int bitsPerWord, long length) {
-        int bytes() {
-            return (int) (layout == 2 ? (length + 511) / 512 * 64 : 64 * probes * length);
-        }
-
-        List<Long> positions(long firstHash) {
-            List<Long> positions = new ArrayList<>();
-            long h = firstHash;
-            for (int slice = 0; slice < probes; slice++, h = next(h)) {
-                if (layout == 2) {
-                    positions.add(Long.remainderUnsigned(h, length));
-                    continue;
-                }
-                if (layout == 4) {
-                    long word = (h >>> 29) * 8 * length >>> 35;
-                    addMask(positions, 512 * slice * length + 64 * word, h >>> 6, h);
-                    continue;
-                }
-                long line = BigInteger.valueOf(h >>> 1)
-                        .multiply(BigInteger.valueOf(length))
-                        .shiftRight(63)
-                        .longValueExact();
-                for (int quarter = 0; layout == 3 && quarter < 4; quarter++) {
-                    positions.add(128 * (slice * length + line) + 32 * quarter + (h >>> 5 * quarter & 31));
-                }
-                for (int half = 0; layout == 1 && half < 2; half++) {
-                    long word = 4 * half + (h >>> 6 + 2 * half & 3);
-                    addMask(positions, 512 * (slice * length + line) + 64 * word, h >>> 10 + 10 * half, h);
-                }
-            }
-            return positions;
-        }
-
-        private void addMask(List<Long> positions, long wordStart, long pattern, long h) {
-            long mask = Long.rotateLeft(PATTERNS[bitsPerWord][(int) (pattern & 1023)], (int) h & 63);
-            for (int bit = 0; bit < 64; bit++) {
-                if ((mask >>> bit & 1) != 0) {
-                    positions.add(wordStart + bit);
-                }
-            }
-        }
-    }
-
-    private record BitArray(Geometry geometry, int start, long latestAdd) {}
+    private record Array(ReferenceGeometry geometry, int start, long lastAdd) {}
 }
