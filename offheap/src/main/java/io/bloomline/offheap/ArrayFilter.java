@@ -47,29 +47,40 @@ abstract class ArrayFilter<K extends Kernel> extends HashingFilter {
     }
 
     /** Throws if the filter closed under the accesses just made. The fence keeps them from drifting past the check. */
-    final void requireStillOpen() {
+    final void requireStillOpen(Kernel used) {
         VarHandle.acquireFence();
-        kernel();
+        if (kernel == null) {
+            throw overtakenByClose(used);
+        }
+    }
+
+    /** The error for such a call. Its writes may have brought pages back, which the region's own check discards. */
+    static IllegalStateException overtakenByClose(Kernel used) {
+        used.region().requireUnreleased();
+        return Closed.exception();
     }
 
     @Override
     final boolean containsHash(long hash) {
-        boolean present = kernel().contains(hash);
-        requireStillOpen();
+        K open = kernel();
+        boolean present = open.contains(hash);
+        requireStillOpen(open);
         return present;
     }
 
     @Override
     final int containsHashes(long[] hashes, int from, int count, boolean[] found, int at, Stage stage) {
-        int trues = kernel().containsAll(hashes, from, count, found, at, stage);
-        requireStillOpen();
+        K open = kernel();
+        int trues = open.containsAll(hashes, from, count, found, at, stage);
+        requireStillOpen(open);
         return trues;
     }
 
     @Override
     boolean addHash(long hash) {
-        boolean won = kernel().add(hash);
-        requireStillOpen();
+        K open = kernel();
+        boolean won = open.add(hash);
+        requireStillOpen(open);
         return won;
     }
 
@@ -77,15 +88,15 @@ abstract class ArrayFilter<K extends Kernel> extends HashingFilter {
     int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
         K open = kernel();
         int trues = open.addAll(hashes, from, count, isNew, at, stage);
-        // This check also gives back the pages that the stage wrote after a close: hundreds, and perhaps huge ones.
-        open.region().requireUnreleased();
+        requireStillOpen(open);
         return trues;
     }
 
     @Override
     final FilterStats stats(long maxLines) {
-        Census census = kernel().census(maxLines);
-        requireStillOpen();
+        K open = kernel();
+        Census census = open.census(maxLines);
+        requireStillOpen(open);
         return Specs.arrayStats(spec, census, heldBytes());
     }
 

@@ -138,8 +138,9 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
     }
 
     private boolean removeHash(long hash) {
-        boolean removed = kernel().remove(hash);
-        requireStillOpen();
+        CountingKernel open = kernel();
+        boolean removed = open.remove(hash);
+        requireStillOpen(open);
         return removed;
     }
 
@@ -187,8 +188,9 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
     }
 
     private int countOfHash(long hash) {
-        int count = kernel().count(hash);
-        requireStillOpen();
+        CountingKernel open = kernel();
+        int count = open.count(hash);
+        requireStillOpen(open);
         return count == WideCounters.STUCK ? Integer.MAX_VALUE : count;
     }
 
@@ -198,9 +200,10 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
      */
     @Override
     public void clear() {
+        CountingKernel open = kernel();
         memory().zero(0, layout().sizeInBytes());
-        kernel().wide().clear();
-        requireStillOpen();
+        open.wide().clear();
+        requireStillOpen(open);
     }
 
     @Override
@@ -210,8 +213,9 @@ public final class CountingBloomFilter extends ArrayFilter<CountingKernel> {
 
     @Override
     Header header() {
-        int fullLines = kernel().wide().fullLines().length;
-        requireStillOpen();
+        CountingKernel open = kernel();
+        int fullLines = open.wide().fullLines().length;
+        requireStillOpen(open);
         return Header.ofCounting(spec, layout(), fullLines);
     }
 

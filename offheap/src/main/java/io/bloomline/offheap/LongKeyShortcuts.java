@@ -8,7 +8,6 @@ import io.bloomline.layout.Kernel;
 import io.bloomline.layout.MaskKernel;
 import io.bloomline.layout.OneLineKernel;
 import io.bloomline.layout.OneWordKernel;
-import io.bloomline.support.Closed;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
@@ -93,20 +92,20 @@ abstract class LongKeyShortcuts extends ArrayFilter<BitKernel> {
     }
 
     // These two are requireStillOpen, but read the field that the call began with, which is a little faster.
-    private void requireStillOneWord(Kernel held) {
+    private void requireStillOneWord(Kernel used) {
         VarHandle.acquireFence();
         if (oneWord == null) {
-            throw Closed.exception();
+            throw overtakenByClose(used);
         }
-        Reference.reachabilityFence(held);
+        Reference.reachabilityFence(used);
     }
 
-    private void requireStillOneLine(Kernel held) {
+    private void requireStillOneLine(Kernel used) {
         VarHandle.acquireFence();
         if (oneLine == null) {
-            throw Closed.exception();
+            throw overtakenByClose(used);
         }
-        Reference.reachabilityFence(held);
+        Reference.reachabilityFence(used);
     }
 
     @Override

@@ -66,8 +66,9 @@ final class SingleWriterBloomFilter extends BloomFilter {
     @Override
     boolean addHash(long hash) {
         requireRole();
-        boolean isNew = kernel().addAlone(hash);
-        requireStillOpen();
+        BitKernel open = kernel();
+        boolean isNew = open.addAlone(hash);
+        requireStillOpen(open);
         return isNew;
     }
 
@@ -76,7 +77,7 @@ final class SingleWriterBloomFilter extends BloomFilter {
         requireRole();
         BitKernel open = kernel();
         int trues = open.addAllAlone(hashes, from, count, isNew, at, stage);
-        open.region().requireUnreleased();
+        requireStillOpen(open);
         return trues;
     }
 

@@ -5,7 +5,6 @@ import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
-import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import org.agrona.BitUtil;
@@ -141,12 +140,6 @@ public final class Memory implements Region {
             segmentOf(at).putBytes(indexOf(at), source, (int) (at - offset), chunkLength(at, end));
         }
         wrote(length);
-    }
-
-    /** Copies at most one chunk in: the buffer from index 0 to its limit. */
-    public void write(long offset, ByteBuffer source) {
-        segmentOf(offset).putBytes(indexOf(offset), source, 0, source.limit());
-        wrote(source.limit());
     }
 
     /** Sets a range to zero. */
