@@ -23,16 +23,11 @@ using Times = std::vector<double>;
 
 constexpr std::size_t BATCH = 1000;
 constexpr std::size_t CHUNK = 5 * BATCH;
+constexpr std::size_t PROBES = 2'000'000;
+constexpr double RATE = 0.01;
 constexpr int WARM_UPS = 2;
-
-struct Job {
-    std::string call;
-    std::size_t keys;
-    double rate;
-    std::size_t probes;
-    int iterations;
-    std::chrono::milliseconds iteration_time;
-};
+constexpr int ITERATIONS = 10;
+constexpr std::chrono::milliseconds ITERATION_TIME{50};
 
 // Every answer ends up in one of these, so that no call can be optimized away.
 volatile std::size_t sink;
@@ -58,12 +53,12 @@ const Key* make_chunk(Key (*key_at)(std::size_t), std::size_t first) {
 
 // Returns each iteration's nanoseconds for a key. `next` returns a chunk of keys, and is not timed.
 template <typename Next, typename Run>
-Times measure(const Job& job, Next next, Run run) {
+Times measure(Next next, Run run) {
     Times times;
-    for (int iteration = -WARM_UPS; iteration < job.iterations; iteration++) {
+    for (int iteration = -WARM_UPS; iteration < ITERATIONS; iteration++) {
         std::chrono::duration<double, std::nano> timed{};
         std::size_t done = 0;
-        for (const auto end = Clock::now() + job.iteration_time; done == 0 || Clock::now() < end; done += CHUNK) {
+        for (const auto end = Clock::now() + ITERATION_TIME; done == 0 || Clock::now() < end; done += CHUNK) {
             const Key* keys = next();
             const auto start = Clock::now();
             sink = run(keys);
@@ -80,16 +75,16 @@ Times faster(const Times& one, const Times& other) {
 }
 
 template <typename Filter>
-Times time_lookups(const Job& job, const Filter& filter) {
-    std::vector<Key> probes(job.probes);
+Times time_lookups(const std::string& call, std::size_t members, const Filter& filter) {
+    std::vector<Key> probes(PROBES);
     std::mt19937_64 random(1);
     for (std::size_t i = 0; i < probes.size(); i++) {
-        probes[i] = job.call != "MISSES" && random() % 2 ? member(i % job.keys) : stranger(i);
+        probes[i] = call != "MISSES" && random() % 2 ? member(i % members) : stranger(i);
     }
     std::size_t at = 0;
     const auto next = [&] { return probes.data() + (at = (at + CHUNK) % probes.size()); };
-    if (job.call != "BATCH_LOOKUP") {
-        return measure(job, next, [&](const Key* keys) {
+    if (call != "BATCH_LOOKUP") {
+        return measure(next, [&](const Key* keys) {
             std::size_t found = 0;
             for (std::size_t i = 0; i < CHUNK; i++) {
                 if (filter.may_contain(keys[i])) selected[found++] = i;
@@ -98,7 +93,7 @@ Times time_lookups(const Job& job, const Filter& filter) {
         });
     }
     const auto in_batches = [&](auto look_up) {
-        return measure(job, next, [&](const Key* keys) {
+        return measure(next, [&](const Key* keys) {
             std::size_t found = 0;
             for (const Key* batch = keys; batch < keys + CHUNK; batch += BATCH) {
                 look_up(batch, found);
@@ -118,54 +113,53 @@ Times time_lookups(const Job& job, const Filter& filter) {
 
 // Boost's adds have no branch on the bits, so their time does not depend on the load, and the filter is not emptied.
 template <typename Filter>
-Times time_adds(const Job& job, Filter& filter) {
+Times time_adds(const std::string& call, Filter& filter) {
     std::size_t added = 0;
     const auto next = [&] { return make_chunk(stranger, added += CHUNK); };
-    const Times singly = measure(job, next, [&](const Key* keys) {
+    const Times singly = measure(next, [&](const Key* keys) {
         for (std::size_t i = 0; i < CHUNK; i++) filter.insert(keys[i]);
         return CHUNK;
     });
-    return job.call == "ADD" ? singly : faster(singly, measure(job, next, [&](const Key* keys) {
+    return call == "ADD" ? singly : faster(singly, measure(next, [&](const Key* keys) {
         for (const Key* batch = keys; batch < keys + CHUNK; batch += BATCH) filter.insert(batch, batch + BATCH);
         return CHUNK;
     }));
 }
 
 template <typename Filter>
-void run(const Job& job) {
-    Filter filter(job.keys, job.rate);
-    for (std::size_t at = 0; at < job.keys; at += CHUNK) {
+void run(const std::string& call, std::size_t members) {
+    Filter filter(members, RATE);
+    for (std::size_t at = 0; at < members; at += CHUNK) {
         const Key* keys = make_chunk(member, at);
         filter.insert(keys, keys + CHUNK);
     }
     std::size_t false_positives = 0;
-    for (std::size_t i = 0; i < job.probes; i++) {
+    for (std::size_t i = 0; i < PROBES; i++) {
         false_positives += filter.may_contain(stranger(i));
-        if (!filter.may_contain(member(i % job.keys))) throw std::logic_error("the filter denied a key");
+        if (!filter.may_contain(member(i % members))) throw std::logic_error("the filter denied a key");
     }
-    const Times times = job.call.find("ADD") == std::string::npos ? time_lookups(job, filter) : time_adds(job, filter);
+    const Times times = call.find("ADD") == std::string::npos ? time_lookups(call, members, filter)
+                                                              : time_adds(call, filter);
 
-    std::printf(R"([{"jdkVersion": "Boost %d.%d, compiled by g++ %s with `%s`", "primaryMetric": {"rawData": [[)",
-                BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000, __VERSION__, FLAGS);
+    std::printf(R"([{"jdkVersion": "Boost %d.%d, compiled by g++ %s", "primaryMetric": {"rawData": [[)",
+                BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000, __VERSION__);
     for (std::size_t i = 0; i < times.size(); i++) std::printf("%s%g", i == 0 ? "" : ", ", times[i]);
     std::printf(R"(]]}, "secondaryMetrics": {"falsePositives": {"score": %zu}, "strangers": {"score": %zu},)"
                 R"( "bitsPerKey": {"score": %g}}}])" "\n",
-                false_positives, job.probes, double(filter.capacity()) / job.keys);
+                false_positives, PROBES, double(filter.capacity()) / members);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    if (argc != 8) {
-        std::fprintf(stderr, "usage: boost-bloom LIBRARY CALL KEYS RATE PROBES ITERATIONS MILLIS\n");
+    if (argc != 4) {
+        std::fprintf(stderr, "usage: boost-bloom LIBRARY CALL KEYS\n");
         return 2;
     }
-    const Job job{argv[2], std::stoull(argv[3]), std::stod(argv[4]), std::stoull(argv[5]), std::stoi(argv[6]),
-                  std::chrono::milliseconds(std::stoi(argv[7]))};
     using namespace boost::bloom;
     if (std::string(argv[1]) == "BOOST_MULTIBLOCK") {
-        run<filter<Key, 1, fast_multiblock32<8>>>(job);
+        run<filter<Key, 1, fast_multiblock32<8>>>(argv[2], std::stoull(argv[3]));
     } else {
-        run<filter<Key, 1, block<std::uint64_t, 5>>>(job);
+        run<filter<Key, 1, block<std::uint64_t, 5>>>(argv[2], std::stoull(argv[3]));
     }
 }

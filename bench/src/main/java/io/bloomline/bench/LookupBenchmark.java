@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -25,7 +26,7 @@ public class LookupBenchmark extends Defaults {
     public int single(Filter state, Probes probes) {
         Calls.Single<Object, Object> lookup = probes.calls.lookup();
         Object filter = state.subject.filter();
-        Object keys = probes.next();
+        Object keys = probes.keys;
         int[] selected = probes.selected;
         int found = 0;
         for (int i = 0; i < CHUNK; i++) {
@@ -38,7 +39,7 @@ public class LookupBenchmark extends Defaults {
 
     @Benchmark
     public int batch(Filter state, Probes probes) {
-        Object keys = probes.next();
+        Object keys = probes.keys;
         int found = 0;
         for (int from = 0; from < CHUNK; from += Calls.BATCH) {
             found += probes.calls.lookUpAll().call(state.subject.filter(), keys, from, probes.answers);
@@ -102,6 +103,8 @@ public class LookupBenchmark extends Defaults {
         final int[] selected = new int[CHUNK];
         final boolean[] answers = new boolean[Calls.BATCH];
         Calls<Object, Object> calls;
+        Object keys;
+        int touched;
         private Object[] chunks;
         private int[] hits;
         private int at;
@@ -125,9 +128,20 @@ public class LookupBenchmark extends Defaults {
             }
         }
 
-        Object next() {
+        /** Brings keys that are objects into the cache. Else their time would depend on where the collector left them. */
+        @Setup(Level.Invocation)
+        public void next() {
             at = (at + 1) % chunks.length;
-            return chunks[at];
+            keys = chunks[at];
+            if (keys instanceof CharSequence[] texts) {
+                for (CharSequence text : texts) {
+                    touched += text.charAt(0) + text.charAt(text.length() - 1);
+                }
+            } else if (keys instanceof byte[][] arrays) {
+                for (byte[] bytes : arrays) {
+                    touched += bytes[bytes.length - 1];
+                }
+            }
         }
 
         int checked(int found) {

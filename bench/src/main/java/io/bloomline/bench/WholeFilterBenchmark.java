@@ -1,11 +1,7 @@
 package io.bloomline.bench;
 
-import static io.bloomline.bench.FilterParams.check;
-
-import io.bloomline.FilterStats;
 import io.bloomline.MembershipQuery;
 import io.bloomline.bench.keys.Form;
-import io.bloomline.bench.keys.Ids;
 import io.bloomline.bench.library.Library;
 import io.bloomline.bench.library.Scratch;
 import io.bloomline.bench.library.Sizing;
@@ -13,7 +9,6 @@ import io.bloomline.bench.library.Subject;
 import io.bloomline.offheap.BloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
@@ -24,145 +19,76 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** The calls that read whole filters, each half full, beside the JDK's copy and comparison of as much memory. */
+/** The calls that read whole filters, each half full, beside the JDK's copy of as much memory. */
+@State(Scope.Thread)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init")
 public class WholeFilterBenchmark extends Defaults {
+    @Param({"BLOOMLINE_FAST", "SINGLE_WRITER_FAST"})
+    public Library library;
+
+    @Param("100000000")
+    public long keys;
+
+    private BloomFilter first;
+    private BloomFilter second;
+    private BloomFilter target;
+    private long[] from;
+    private long[] to;
+    private Path file;
+
     @Benchmark
-    public void arrayCopy(EqualArrays arrays) {
-        System.arraycopy(arrays.first, 0, arrays.second, 0, arrays.first.length);
+    public void arrayCopy() {
+        System.arraycopy(from, 0, to, 0, from.length);
     }
 
     @Benchmark
-    public void arrayEquals(EqualArrays arrays) {
-        check(Arrays.equals(arrays.first, arrays.second), "the comparison stopped early");
+    public void union() {
+        target.unionWith(second);
     }
 
     @Benchmark
-    public void union(Target target) {
-        target.filter.unionWith(target.other);
+    public void open(Opened opened) throws IOException {
+        opened.filter = BloomFilter.openReadOnly(file);
     }
 
     @Benchmark
-    public void intersection(Target target) {
-        target.filter.intersectWith(target.other);
+    public void load(Opened opened) throws IOException {
+        opened.filter = BloomFilter.load(file);
     }
 
-    @Benchmark
-    public void subset(Loaded loaded, Copy copy) {
-        check(loaded.filter.isSubsetOf(copy.filter), "the comparison stopped early");
+    @Setup
+    public void fill() throws IOException {
+        Sizing sizing = Sizing.of(Form.LONG, keys, 0.01);
+        // A filter of members and one of fillers share no key.
+        first = (BloomFilter) Subject.loaded(library, sizing, 0.5, keys / 2).filter();
+        second = (BloomFilter) Subject.loaded(library, sizing, 0.5, 0).filter();
+        target = (BloomFilter) Subject.empty(library, sizing).filter();
+        from = new long[Math.toIntExact(first.spec().sizeInBytes() / Long.BYTES)];
+        to = from.clone();
+        file = Scratch.newFile();
+        first.save(file);
     }
 
-    @Benchmark
-    public long unionSize(Loaded loaded, Copy copy) {
-        return loaded.filter.estimateUnionSize(copy.filter);
+    /** A union repeated on its own result would have nothing left to write. */
+    @Setup(Level.Invocation)
+    public void restoreTarget() {
+        target.clear();
+        target.unionWith(first);
     }
 
-    @Benchmark
-    public FilterStats stats(Loaded loaded) {
-        return loaded.filter.stats();
-    }
-
-    @Benchmark
-    public void open(Saved saved) throws IOException {
-        saved.opened = BloomFilter.openReadOnly(saved.file);
-    }
-
-    @Benchmark
-    public void load(Saved saved) throws IOException {
-        saved.opened = BloomFilter.load(saved.file);
+    @TearDown
+    public void record() {
+        Facts.value(Facts.BYTES, first.spec().sizeInBytes());
     }
 
     @State(Scope.Thread)
-    public static class Size {
-        @Param({"BLOOMLINE_FAST", "SINGLE_WRITER_FAST"})
-        public Library library;
-
-        @Param("100000000")
-        public long keys;
-
-        Sizing sizing() {
-            return Sizing.of(Form.LONG, keys, 0.01);
-        }
-
-        /** A filter with members and one without share no key. */
-        BloomFilter halfFull(boolean ofMembers) throws IOException {
-            return (BloomFilter) Subject.loaded(library, sizing(), 0.5, ofMembers ? keys / 2 : 0)
-                    .filter();
-        }
-
-        @TearDown
-        public void record() {
-            Facts.value(Facts.BYTES, library.spec(sizing()).sizeInBytes());
-        }
-    }
-
-    @State(Scope.Thread)
-    public static class EqualArrays {
-        long[] first;
-        long[] second;
-
-        @Setup
-        public void fill(Size size) {
-            first = new long[Math.toIntExact(size.library.spec(size.sizing()).sizeInBytes() / Long.BYTES)];
-            Arrays.setAll(first, Ids::scramble);
-            second = first.clone();
-        }
-    }
-
-    @State(Scope.Thread)
-    public static class Loaded {
-        BloomFilter filter;
-
-        @Setup
-        public void fill(Size size) throws IOException {
-            filter = size.halfFull(false);
-        }
-    }
-
-    @State(Scope.Thread)
-    public static class Copy {
-        BloomFilter filter;
-
-        @Setup
-        public void copy(Loaded loaded) {
-            filter = loaded.filter.copy();
-        }
-    }
-
-    @State(Scope.Thread)
-    public static class Target {
-        BloomFilter filter;
-        BloomFilter other;
-
-        @Setup
-        public void fill(Size size) throws IOException {
-            filter = (BloomFilter) Subject.empty(size.library, size.sizing()).filter();
-            other = size.halfFull(true);
-        }
-
-        /** Repeating the change on its own result would have nothing left to write. */
-        @Setup(Level.Invocation)
-        public void restore(Loaded loaded) {
-            filter.clear();
-            filter.unionWith(loaded.filter);
-        }
-    }
-
-    @State(Scope.Thread)
-    public static class Saved {
-        Path file;
-        MembershipQuery opened;
-
-        @Setup
-        public void save(Loaded loaded) throws IOException {
-            file = Scratch.newFile();
-            loaded.filter.save(file);
-        }
+    public static class Opened {
+        MembershipQuery filter;
 
         @TearDown(Level.Invocation)
         public void close() {
-            opened.close();
+            filter.close();
         }
     }
 }

@@ -55,6 +55,11 @@ public enum Library {
         return compareTo(GUAVA) < 0;
     }
 
+    /** Whether this is another project's filter, and so neither ours nor a baseline. */
+    public boolean isPeer() {
+        return !isOurs() && this != BARE_CAS && this != EMPTY_LOOP;
+    }
+
     public boolean isNative() {
         return this == BOOST_MULTIBLOCK || this == BOOST_BLOCK;
     }

@@ -14,12 +14,7 @@ public enum Call {
     ASK_MANY("Ask a filter", "ManyFiltersBenchmark.ask"),
     OPEN_MANY("Open a filter", "ManyFiltersBenchmark.open"),
     ARRAY_COPY("`System.arraycopy`", "WholeFilterBenchmark.arrayCopy"),
-    ARRAY_EQUALS("`Arrays.equals`", "WholeFilterBenchmark.arrayEquals"),
     UNION("`unionWith`", "WholeFilterBenchmark.union"),
-    INTERSECTION("`intersectWith`", "WholeFilterBenchmark.intersection"),
-    SUBSET("`isSubsetOf`", "WholeFilterBenchmark.subset"),
-    UNION_SIZE("`estimateUnionSize`", "WholeFilterBenchmark.unionSize"),
-    STATS("`stats`", "WholeFilterBenchmark.stats"),
     OPEN("`openReadOnly`, verified", "WholeFilterBenchmark.open"),
     LOAD("`load`, verified", "WholeFilterBenchmark.load");
 

@@ -25,7 +25,7 @@ public final class Plan {
     private static final long LARGE_WINDOW = 50_000_000;
 
     /** Caffeine takes too long to fill beyond this. */
-    private static final long MEDIUM_WINDOW = 5_000_000;
+    private static final long MEDIUM_WINDOW = 2_000_000;
 
     public static final List<Library> OTHER_PEERS =
             List.of(Library.SPARK, Library.DATASKETCHES, Library.PARQUET, Library.HIVE, Library.COMMONS);
@@ -194,10 +194,8 @@ public final class Plan {
     }
 
     private static void whole(Section section, Setup fast) {
-        section.time(fast, Call.ARRAY_COPY, Call.ARRAY_EQUALS);
-        section.time(fast.with(Library.SINGLE_WRITER_FAST), Call.UNION, Call.INTERSECTION);
-        section.time(
-                fast, Call.UNION, Call.INTERSECTION, Call.SUBSET, Call.UNION_SIZE, Call.STATS, Call.OPEN, Call.LOAD);
+        section.time(fast, Call.ARRAY_COPY, Call.UNION, Call.OPEN, Call.LOAD);
+        section.time(fast.with(Library.SINGLE_WRITER_FAST), Call.UNION);
     }
 
     private static void forms(Section section, Setup fast) {
@@ -207,6 +205,7 @@ public final class Plan {
                 section.time(fast.with(form).with(Library.BLOOMLINE), MIX);
             }
         }
+        section.time(fast.with(Form.BYTES).with(Library.FASTFILTER), MIX);
     }
 
     private static void threads(Section section, Setup fast) {

@@ -37,6 +37,18 @@ public record Setup(Library library, long keys, double rate, Form form, Jvm jvm,
         return new Setup(library, keys, rate, form, jvm, threads, true);
     }
 
+    /** Names the library, and whatever differs from the page's usual conditions. */
+    public String label() {
+        Setup usual = of(library, keys);
+        return library.label()
+                + (rate == usual.rate ? "" : ", at 1e" + Math.round(Math.log10(rate)))
+                + (form == usual.form ? "" : ", " + form.label())
+                + (jvm == usual.jvm || library.isNative() ? "" : ", JDK " + jvm.version())
+                + (jvm == Jvm.TUNED ? ", tuned" : "")
+                + (threads == usual.threads ? "" : ", " + threads + " threads")
+                + (crowded ? ", crowded JVM" : "");
+    }
+
     public Cell cell(Call call) {
         return new Cell(this, call);
     }

@@ -42,9 +42,8 @@ final class Figures {
                 : count >= 1e4 ? whole(count / 1e3) + " thousand" : whole(count);
     }
 
-    /** A planned rate, which is a power of ten. */
-    static String rate(double rate) {
-        return "1e" + Math.round(Math.log10(rate));
+    static String keys(long keys) {
+        return count(keys) + " keys";
     }
 
     /** A rate that rests on few false positives is shown as their count. */

@@ -47,7 +47,7 @@ final class HeadlineChart {
     }
 
     private static void drawBand(Svg svg, Results results, int top, long keys) {
-        svg.text(20, top - 10, Labels.keys(keys), "font-size=\"14\" font-weight=\"600\"");
+        svg.text(20, top - 10, Figures.keys(keys), "font-size=\"14\" font-weight=\"600\"");
         for (int row = 0; row < ROWS.size(); row++) {
             String weight = ROWS.get(row).isOurs() ? " font-weight=\"600\"" : "";
             svg.text(LABELS - 8, top + row * ROW + 11, ROWS.get(row).label(), "text-anchor=\"end\"" + weight);

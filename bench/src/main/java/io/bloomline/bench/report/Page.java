@@ -3,9 +3,7 @@ package io.bloomline.bench.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import io.bloomline.bench.Facts;
 import io.bloomline.bench.LatencyBenchmark;
-import io.bloomline.bench.keys.Names;
 import io.bloomline.bench.library.Library;
 import io.bloomline.bench.plan.Call;
 import io.bloomline.bench.plan.Cell;
@@ -20,32 +18,24 @@ import java.nio.file.Path;
 import java.text.NumberFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.LongFunction;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Writes the page from its template, in which {@code {{name}}} or {@code {{name section}}} stands for figures. */
-public final class Page {
+public record Page(Results results, String machine) {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\S+) ?(\\S*)}}");
-
-    private final Results results;
-    private final Results.Conditions conditions;
-
-    private Page(Results results) throws IOException {
-        this.results = results;
-        this.conditions = results.conditions();
-    }
 
     /** Returns the page's path. Its charts go into {@code images} beside it. */
     public static Path write(Results results, Path folder) throws IOException {
-        Page page = new Page(results);
+        if (!Files.exists(results.machineFile())) {
+            throw new IOException("there are no results in " + results.folder());
+        }
+        Page page = new Page(results, Files.readString(results.machineFile()));
         Path images = Files.createDirectories(folder.resolve("images"));
-        Files.writeString(
-                images.resolve("benchmark-headline.svg"), HeadlineChart.draw(results, page.conditions.machine()));
+        Files.writeString(images.resolve("benchmark-headline.svg"), HeadlineChart.draw(results, page.machine));
         Files.writeString(images.resolve("benchmark-sizes.svg"), page.sizeChart());
         Files.writeString(images.resolve("benchmark-latency.svg"), page.latencyChart());
         String template = Resources.toString(Resources.getResource(Page.class, "benchmarks.md"), UTF_8);
@@ -60,50 +50,29 @@ public final class Page {
             case "times" -> new Tables(results).times(Plan.section(section));
             case "latencies" -> new Tables(results).latencies(Plan.section(section));
             case "speeds" -> new Tables(results).speeds(Plan.section(section));
-            case "ratios" -> new Ratios(results).table(Plan.section(section));
+            case "ratios" -> new Ratios(results).table(Plan.section(section).comparisons());
             case "losses" -> new Ratios(results).losses();
-            case "machine" -> conditions.machine();
-            case "effort" -> conditions.effort();
-            case "flags" -> conditions.flags().isEmpty() ? "none" : code(conditions.flags());
-            case "tuned" -> code(Jvm.TUNED.flags());
+            case "machine" -> machine;
+            case "tuned" -> String.join(" ", Jvm.TUNED.flags());
             case "jdks" -> versions(library -> !library.isNative());
             case "boost" -> versions(Library::isNative);
-            case "vector" ->
-                Figures.whole(measured(Library::isOurs)
-                        .filter(result -> result.fact(Facts.VECTOR_PATH) > 0)
-                        .count());
-            case "hostBytes" -> meanLength(Names::host);
-            case "urlBytes" -> meanLength(Names::url);
             default -> throw new IllegalArgumentException("the template has an unknown placeholder: " + name);
         };
     }
 
-    private static String code(List<String> flags) {
-        return "`" + String.join(" ", flags) + "`";
-    }
-
-    private Stream<Result> measured(Predicate<Library> libraries) {
-        return Plan.SECTIONS.stream()
-                .flatMap(section -> section.cells().stream())
-                .distinct()
-                .filter(cell -> libraries.test(cell.setup().library()))
-                .flatMap(cell -> results.of(cell).stream());
-    }
-
     private String versions(Predicate<Library> libraries) {
-        String versions = measured(libraries).map(Result::jdkVersion).distinct().collect(Collectors.joining(" and "));
+        String versions = Plan.SECTIONS.stream()
+                .flatMap(section -> section.cells().stream())
+                .filter(cell -> libraries.test(cell.setup().library()))
+                .flatMap(cell -> results.of(cell).stream())
+                .map(Result::jdkVersion)
+                .distinct()
+                .collect(Collectors.joining(" and "));
         return versions.isEmpty() ? Tables.MISSING : versions;
     }
 
-    private static String meanLength(LongFunction<String> key) {
-        return Figures.whole(LongStream.range(0, 3 * Plan.SMALL)
-                .mapToInt(id -> key.apply(id).length())
-                .average()
-                .orElseThrow());
-    }
-
     private String sizeChart() {
-        List<Cell> cells = Plan.section("sizes").cells();
+        Set<Cell> cells = Plan.section("sizes").cells();
         List<Long> sizes =
                 cells.stream().map(cell -> cell.setup().keys()).distinct().toList();
         List<Library> libraries =
@@ -153,6 +122,6 @@ public final class Page {
                                 .map(Tables::percentileLabel)
                                 .toList(),
                         List.of(new Panel("", lines)))
-                .draw(cells.stream().map(cell -> Labels.of(cell.setup())).toList());
+                .draw(cells.stream().map(cell -> cell.setup().label()).toList());
     }
 }

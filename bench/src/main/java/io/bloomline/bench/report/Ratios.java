@@ -1,6 +1,6 @@
 package io.bloomline.bench.report;
 
-import io.bloomline.bench.library.Library;
+import io.bloomline.bench.plan.Cell;
 import io.bloomline.bench.plan.Plan;
 import io.bloomline.bench.plan.Section;
 import io.bloomline.bench.plan.Section.Comparison;
@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The tables of the other filter's time over Bloomline's. */
 record Ratios(Results results) {
@@ -26,57 +28,54 @@ record Ratios(Results results) {
     }
 
     /** A row for each comparison, and a column for each size. */
-    String table(Section section) {
-        List<Long> sizes = section.comparisons().stream()
-                .map(comparison -> comparison.ours().setup().keys())
-                .distinct()
-                .toList();
-        Map<List<String>, String[]> rows = new LinkedHashMap<>();
-        for (Comparison comparison : section.comparisons()) {
-            int column = sizes.indexOf(comparison.ours().setup().keys());
-            rows.computeIfAbsent(labels(comparison), labels -> new String[sizes.size()])[column] =
-                    ratio(comparison).map(Ratio::toString).orElse(Tables.MISSING);
-        }
+    String table(List<Comparison> comparisons) {
+        List<Long> sizes =
+                comparisons.stream().map(Comparison::keys).distinct().sorted().toList();
+        Map<List<String>, Map<Long, String>> rows = comparisons.stream()
+                .collect(Collectors.groupingBy(
+                        Ratios::labels, LinkedHashMap::new, Collectors.toMap(Comparison::keys, this::show)));
         List<String> headings = new ArrayList<>(List.of("Call", "On", "Against"));
-        sizes.forEach(keys -> headings.add(Labels.keys(keys)));
+        sizes.forEach(keys -> headings.add(Figures.keys(keys)));
         Markdown table = new Markdown(3, headings);
         rows.forEach((labels, ratios) -> {
             List<String> row = new ArrayList<>(labels);
-            for (String ratio : ratios) {
-                row.add(ratio == null ? "" : ratio);
-            }
+            sizes.forEach(keys -> row.add(ratios.getOrDefault(keys, "")));
             table.row(row);
         });
         return table.toString();
     }
 
-    /** Every comparison with another library in which Bloomline's mean is the slower. */
+    /** Searches every section, so that no loss depends on which ratios the plan chose to show. */
     String losses() {
-        Markdown table = new Markdown(4, List.of("Call", "On", "Against", "Size", "Bloomline's speed"));
-        Plan.SECTIONS.stream()
-                .flatMap(section -> section.comparisons().stream())
-                .filter(comparison -> isRival(comparison.theirs().setup().library()))
+        return table(Plan.SECTIONS.stream()
+                .flatMap(section -> section.cells().stream().flatMap(cell -> withEveryPeer(cell, section)))
                 .distinct()
-                .forEach(comparison -> ratio(comparison)
-                        .filter(ratio -> ratio.value() < 1)
-                        .ifPresent(ratio -> {
-                            List<String> row = new ArrayList<>(labels(comparison));
-                            row.add(Labels.keys(comparison.ours().setup().keys()));
-                            row.add(ratio.toString());
-                            table.row(row);
-                        }));
-        return table.toString();
+                .filter(comparison ->
+                        ratio(comparison).filter(ratio -> ratio.value() < 1).isPresent())
+                .toList());
     }
 
-    private static boolean isRival(Library library) {
-        return !library.isOurs() && library != Library.BARE_CAS;
+    private static Stream<Comparison> withEveryPeer(Cell ours, Section section) {
+        // A latency run's score is only its length.
+        if (!ours.setup().library().isOurs() || ours.call().isLatency()) {
+            return Stream.empty();
+        }
+        return section.cells().stream()
+                .filter(theirs -> theirs.setup().library().isPeer())
+                .filter(theirs -> theirs.equals(
+                        ours.setup().with(theirs.setup().library()).cell(ours.call())))
+                .map(theirs -> new Comparison(ours, theirs));
     }
 
     private static List<String> labels(Comparison comparison) {
         return List.of(
                 comparison.ours().call().label(),
-                Labels.of(comparison.ours().setup()),
+                comparison.ours().setup().label(),
                 comparison.theirs().setup().library().label());
+    }
+
+    private String show(Comparison comparison) {
+        return ratio(comparison).map(Ratio::toString).orElse(Tables.MISSING);
     }
 
     private Optional<Ratio> ratio(Comparison comparison) {

@@ -1,23 +1,23 @@
 package io.bloomline.bench.report;
 
 import com.google.gson.Gson;
-import com.google.gson.reflect.TypeToken;
 import io.bloomline.bench.plan.Cell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
-/** A folder with JMH's JSON for each cell that has been run, and the conditions that they share. */
+/** A folder with JMH's JSON for each cell that has been run, and a description of the machine. */
 public record Results(Path folder) {
     private static final Gson JSON = new Gson();
 
-    public record Conditions(String machine, String effort, List<String> flags) {}
-
     public Path file(Cell cell) {
         return folder.resolve(cell.name() + ".json");
+    }
+
+    public Path machineFile() {
+        return folder.resolve("machine.txt");
     }
 
     public Optional<Result> of(Cell cell) {
@@ -25,31 +25,9 @@ public record Results(Path folder) {
             return Optional.empty();
         }
         try {
-            return Optional.of(JSON.fromJson(Files.readString(file(cell)), new TypeToken<List<Result>>() {})
-                    .get(0));
+            return Optional.of(JSON.fromJson(Files.readString(file(cell)), Result[].class)[0]);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** Records the conditions, and refuses to mix results that were measured under others. */
-    public void begin(Conditions now) throws IOException {
-        if (Files.exists(conditionsFile()) && !conditions().equals(now)) {
-            throw new IOException("the results in " + folder + " were measured under " + conditions() + ", and this run"
-                    + " would be under " + now + ": move or delete that folder first");
-        }
-        Files.createDirectories(folder);
-        Files.writeString(conditionsFile(), JSON.toJson(now));
-    }
-
-    Conditions conditions() throws IOException {
-        if (!Files.exists(conditionsFile())) {
-            throw new IOException("there are no results in " + folder);
-        }
-        return JSON.fromJson(Files.readString(conditionsFile()), Conditions.class);
-    }
-
-    private Path conditionsFile() {
-        return folder.resolve("conditions.json");
     }
 }

@@ -37,7 +37,7 @@ record Tables(Results results) {
     private String times(List<Cell> cells) {
         List<Call> calls = cells.stream().map(Cell::call).distinct().sorted().toList();
         List<String> headings = new ArrayList<>();
-        headings.add(Labels.keys(cells.get(0).setup().keys()));
+        headings.add(Figures.keys(cells.get(0).setup().keys()));
         calls.forEach(call -> headings.add(call.label()));
         headings.addAll(List.of("Rate", "Bits per key", "Garbage"));
         Markdown table = new Markdown(1, headings);
@@ -47,7 +47,7 @@ record Tables(Results results) {
                     .flatMap(cell -> results.of(cell).stream())
                     .toList();
             List<String> row = new ArrayList<>();
-            row.add(Labels.of(setup) + (most(all, Facts.TILED) > 0 ? " †" : ""));
+            row.add(setup.label() + (most(all, Facts.TILED) > 0 ? " †" : ""));
             for (Call call : calls) {
                 row.add(cells.contains(setup.cell(call)) ? time(setup.cell(call)) : "");
             }
@@ -71,7 +71,7 @@ record Tables(Results results) {
         Markdown table = new Markdown(2, headings);
         for (Cell cell : section.cells()) {
             List<String> row = new ArrayList<>(
-                    List.of(Labels.of(cell.setup()), cell.call().label(), Figures.count(cell.latencyAdds())));
+                    List.of(cell.setup().label(), cell.call().label(), Figures.count(cell.latencyAdds())));
             for (String percentile : LatencyBenchmark.PERCENTILES) {
                 row.add(show(cell, result -> Figures.duration(result.fact("p" + percentile))));
             }
@@ -88,10 +88,10 @@ record Tables(Results results) {
     String speeds(Section section) {
         Markdown table = new Markdown(2, List.of("Call", "On", "Size, MB", "Milliseconds", "GB/s"));
         for (Cell cell : section.cells()) {
-            boolean onArrays = cell.call() == Call.ARRAY_COPY || cell.call() == Call.ARRAY_EQUALS;
+            boolean onArrays = cell.call() == Call.ARRAY_COPY;
             table.row(List.of(
                     cell.call().label(),
-                    onArrays ? "`long[]`" : Labels.of(cell.setup()),
+                    onArrays ? "`long[]`" : cell.setup().label(),
                     show(cell, result -> Figures.plain(result.fact(Facts.BYTES) / 1e6)),
                     show(cell, Result::toString),
                     show(cell, result -> Figures.plain(result.fact(Facts.BYTES) / 1e6 / result.mean()))));

@@ -4,6 +4,7 @@ import io.bloomline.bench.Facts;
 import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.library.Library;
 import io.bloomline.bench.plan.Cell;
+import io.bloomline.bench.plan.Plan;
 import io.bloomline.bench.plan.Setup;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,29 +14,61 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** Turns a cell into the options of a JMH run. */
+/** Times a cell with JMH. */
 final class JmhRun {
     private static final Path JDKS = Path.of("/usr/lib/jvm");
+    private static final TimeValue ITERATION = TimeValue.milliseconds(50);
+
+    /**
+     * A default heap keeps growing into pages that it has never used, for seconds. A peer that makes garbage would be
+     * timed on those page faults, at up to ten times its steady cost. This heap reuses its young pages within the warm-up.
+     */
+    private static final List<String> STEADY_HEAP = List.of("-Xms4g", "-Xmn128m");
 
     private JmhRun() {}
 
-    static ChainedOptionsBuilder options(Cell cell, Effort effort, Path result, Path log) {
+    static void run(Cell cell, Path result, Path log) throws IOException, RunnerException {
+        Library library = cell.setup().library();
+        List<String> flags = new ArrayList<>(cell.setup().jvm().flags());
+        if (library.isPeer() && !cell.call().isLatency()) {
+            flags.addAll(STEADY_HEAP);
+        }
+        if (library == Library.DATASKETCHES) {
+            flags.add("--add-modules=jdk.incubator.foreign");
+        }
+        ChainedOptionsBuilder options = options(cell, result, log)
+                // Keys that are objects take longer to make, so there are fewer.
+                .param("probes", cell.setup().form() == Form.LONG ? "2000000" : "1000000")
+                .forks(Plan.forks(cell))
+                .jvm(java(cell.setup().jvm().version()))
+                .jvmArgs(flags.toArray(String[]::new));
+        if (!cell.call().isLatency()) {
+            options.warmupIterations(12)
+                    .warmupTime(ITERATION)
+                    .measurementIterations(10)
+                    .measurementTime(ITERATION);
+        }
+        new Runner(options.build()).run();
+    }
+
+    /** What to run and where to put the result, but not for how long. */
+    static ChainedOptionsBuilder options(Cell cell, Path result, Path log) {
         Setup setup = cell.setup();
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(cell.call().benchmark() + "$")
                 .param("library", setup.library().name())
-                .param("keys", String.valueOf(effort.keys(setup.keys())))
+                .param("keys", String.valueOf(setup.keys()))
                 .param("rate", String.valueOf(setup.rate()))
                 .param("form", setup.form().name())
                 .param("crowded", String.valueOf(setup.crowded()))
-                .param("probes", String.valueOf(probes(cell, effort)))
-                .param("adds", String.valueOf(effort.keys(cell.latencyAdds())))
+                .param("adds", String.valueOf(cell.latencyAdds()))
                 .threads(setup.threads())
-                .forks(effort.forks(cell))
                 .addProfiler(Facts.class)
                 .shouldFailOnError(true)
                 .resultFormat(ResultFormatType.JSON)
@@ -45,30 +78,11 @@ final class JmhRun {
         if (cell.call().isLookup()) {
             options.addProfiler(GCProfiler.class);
         }
-        if (!cell.call().isLatency()) {
-            TimeValue time = TimeValue.milliseconds(effort.iterationMillis);
-            options.warmupIterations(effort.warmUps).warmupTime(time);
-            options.measurementIterations(effort.iterations).measurementTime(time);
-        }
         return options;
     }
 
-    /** Keys that are objects take longer to make, so there are fewer. */
-    static long probes(Cell cell, Effort effort) {
-        return effort.keys(cell.setup().form() == Form.LONG ? 2_000_000 : 1_000_000);
-    }
-
-    static String[] flags(Setup setup, List<String> usersFlags) {
-        List<String> flags = new ArrayList<>(setup.jvm().flags());
-        if (setup.library() == Library.DATASKETCHES) {
-            flags.add("--add-modules=jdk.incubator.foreign");
-        }
-        flags.addAll(usersFlags);
-        return flags.toArray(String[]::new);
-    }
-
     /** Returns the {@code java} of the JDK that JAVA17_HOME or the like names, else of this JDK or an installed one. */
-    static String java(int version) throws IOException {
+    private static String java(int version) throws IOException {
         String variable = "JAVA" + version + "_HOME";
         List<Path> homes = new ArrayList<>();
         Stream.ofNullable(System.getenv(variable)).map(Path::of).forEach(homes::add);

@@ -1,7 +1,6 @@
 package io.bloomline.bench.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.bloomline.bench.library.Library;
 import io.bloomline.bench.plan.Call;
@@ -10,7 +9,6 @@ import io.bloomline.bench.plan.Setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +19,7 @@ class PageTest {
     @BeforeEach
     void keepThreeResults(@TempDir Path folder) throws IOException {
         results = new Results(folder);
-        results.begin(new Results.Conditions("a machine", "an effort", List.of()));
+        Files.writeString(results.machineFile(), "a machine");
         keep(Library.BLOOMLINE_FAST, "[1.9, 2.1, 1.9, 2.1, 2], [1.9, 2.1, 1.9, 2.1, 2]");
         keep(Library.BLOOMLINE, "[8, 8, 8]");
         keep(Library.FASTFILTER, "[4, 4, 4]");
@@ -45,16 +43,14 @@ class PageTest {
                 .contains("| Lookup, misses | Bloomline `fast()` | FastFilter | 2.00x ± 0.14 | not measured |");
     }
 
+    /** No table of ratios has Hive in it. */
     @Test
-    void theLossesAreTheRatiosBelowOne() {
-        assertThat(new Ratios(results).losses().lines().skip(2))
-                .containsExactly("| Lookup, misses | Bloomline | FastFilter | 100 thousand keys | 0.500x ± 0.000 |");
-    }
+    void theLossesAreToAnyPeerThatWasTimed() throws IOException {
+        keep(Library.HIVE, "[6, 6, 6]");
 
-    @Test
-    void resultsFromOtherConditionsAreNotMixedIn() {
-        assertThatIOException()
-                .isThrownBy(() -> results.begin(new Results.Conditions("a machine", "an effort", List.of("-Xint"))))
-                .withMessageContaining("move or delete that folder");
+        assertThat(new Ratios(results).losses().lines().skip(2))
+                .containsExactly(
+                        "| Lookup, misses | Bloomline | FastFilter | 0.500x ± 0.000 |",
+                        "| Lookup, misses | Bloomline | Hive | 0.750x ± 0.000 |");
     }
 }

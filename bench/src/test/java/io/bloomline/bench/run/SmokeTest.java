@@ -3,6 +3,7 @@ package io.bloomline.bench.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomline.bench.library.Library;
+import io.bloomline.bench.library.Subject;
 import io.bloomline.bench.plan.Cell;
 import io.bloomline.bench.plan.Jvm;
 import io.bloomline.bench.plan.Plan;
@@ -17,6 +18,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.options.TimeValue;
 
 class SmokeTest {
     /** Cells that differ only in size or JVM share a run, in this JVM, and it includes their checks on answers. */
@@ -24,33 +26,33 @@ class SmokeTest {
     void everyCellRunsAndFillsThePage(@TempDir Path folder) throws Exception {
         System.setProperty("jmh.ignoreLock", "true");
         Results results = new Results(folder);
-        results.begin(new Results.Conditions(Machine.describe(), Effort.SMOKE.describe(), List.of()));
+        Files.writeString(results.machineFile(), Machine.describe());
         Map<Cell, Path> done = new HashMap<>();
         for (Cell cell : Plan.SECTIONS.stream()
                 .flatMap(section -> section.cells().stream())
                 .distinct()
                 .toList()) {
-            Cell shared = cell.setup()
+            Cell tiny = cell.setup()
                     .with(standIn(cell.setup().library()))
                     .with(Jvm.JDK_17)
-                    .withKeys(0)
+                    .withKeys(cell.setup().keys() < Subject.CHUNK ? 10 : 4 * Subject.CHUNK)
                     .cell(cell.call());
-            Path earlier = done.putIfAbsent(shared, results.file(cell));
+            Path earlier = done.putIfAbsent(tiny, results.file(cell));
             if (earlier != null) {
                 Files.copy(earlier, results.file(cell));
-            } else {
-                Cell run = shared.setup().withKeys(cell.setup().keys()).cell(cell.call());
-                new Runner(JmhRun.options(run, Effort.SMOKE, results.file(cell), folder.resolve("log"))
-                                .forks(0)
-                                .build())
-                        .run();
+                continue;
             }
+            new Runner(JmhRun.options(tiny, results.file(cell), folder.resolve("log"))
+                            .param("probes", "20000")
+                            .forks(0)
+                            .warmupIterations(0)
+                            .measurementIterations(cell.call().isLatency() ? 1 : 3)
+                            .measurementTime(TimeValue.milliseconds(2))
+                            .build())
+                    .run();
         }
 
-        assertThat(Page.write(results, folder))
-                .content()
-                .contains("mean nothing")
-                .doesNotContain("not measured", "{{", "${", "NaN");
+        assertThat(Page.write(results, folder)).content().doesNotContain("not measured", "{{", "${", "NaN");
         for (String chart : List.of("headline", "sizes", "latency")) {
             Path file = folder.resolve("images/benchmark-" + chart + ".svg");
             assertThat(file).content().doesNotContain("NaN", "Infinity");
