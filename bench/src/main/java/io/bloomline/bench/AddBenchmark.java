@@ -56,8 +56,8 @@ public class AddBenchmark extends Defaults {
 
         /** Makes room for a chunk of keys, and returns the index of its first. */
         synchronized long claim() throws IOException {
-            if (added % keys == 0) {
-                subject.makeRoom();
+            if (added % keys == 0 && !library.isWindow()) {
+                subject.clear();
             }
             subject.passTime((double) CHUNK / keys);
             added += CHUNK;

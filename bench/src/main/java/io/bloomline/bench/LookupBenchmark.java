@@ -126,6 +126,8 @@ public class LookupBenchmark extends Defaults {
                 }
                 chunks[chunk] = calls.keys().make(ids);
             }
+            // Else the first collections of a peer that makes garbage would be busy copying these keys.
+            System.gc();
         }
 
         /** Brings keys that are objects into the cache. Else their time would depend on where the collector left them. */

@@ -12,7 +12,7 @@ class LookupBenchmarkTest {
     @Test
     void aFilterThatHasLostItsKeysFailsTheRun() throws IOException {
         LookupBenchmark.Filter filter = loaded(Library.BLOOMLINE_FAST);
-        filter.subject.makeRoom();
+        filter.subject.clear();
 
         assertThatIllegalStateException().isThrownBy(filter::checkAnswers).withMessageContaining("denied 5000 keys");
     }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 /** Makes one library's filter, of type {@code F}, and names the calls to time on it. */
 abstract class Adapter<F> {
     final Sizing sizing;
+    final TrafficClock clock = new TrafficClock();
 
     Adapter(Sizing sizing) {
         this.sizing = sizing;
@@ -31,18 +32,10 @@ abstract class Adapter<F> {
         return create();
     }
 
-    /** Returns what answers lookups once the filter is loaded. */
-    Subject loaded(F filter) throws IOException {
-        return new Subject(this, filter);
-    }
-
-    /** Whether the filter forgets old keys, so that it never fills up. */
-    boolean isWindow() {
-        return false;
-    }
-
     /** Moves a window's clock on by this share of the window. */
-    void passTime(F filter, double windows) {}
+    void passTime(F filter, double windows) {
+        clock.pass(windows);
+    }
 
     void save(F filter, Path file) throws IOException {
         throw new IllegalArgumentException("the benchmark cannot save this library's filter");

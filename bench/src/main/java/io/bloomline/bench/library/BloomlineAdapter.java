@@ -10,9 +10,9 @@ import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.keys.KeyMaker;
 import io.bloomline.bench.library.Calls.Single;
 import io.bloomline.offheap.BloomFilter;
-import io.bloomline.offheap.WindowedBloomFilter;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.agrona.concurrent.EpochClock;
 
 /** Every kind of Bloomline filter, called through the interface that they share. */
 class BloomlineAdapter extends Adapter<MembershipFilter> {
@@ -21,7 +21,8 @@ class BloomlineAdapter extends Adapter<MembershipFilter> {
 
     @FunctionalInterface
     interface Kind {
-        MembershipFilter create(FilterSpec spec) throws IOException;
+        /** Only a window uses the clock. */
+        MembershipFilter create(EpochClock clock) throws IOException;
     }
 
     BloomlineAdapter(Sizing sizing, FilterSpec spec, Kind kind) {
@@ -38,7 +39,7 @@ class BloomlineAdapter extends Adapter<MembershipFilter> {
 
     @Override
     MembershipFilter create() throws IOException {
-        return kind.create(spec);
+        return kind.create(clock);
     }
 
     @Override
@@ -148,45 +149,12 @@ class BloomlineAdapter extends Adapter<MembershipFilter> {
     /** Calls that do nothing, beside a filter that is only there to be saved as the others are. */
     static final class Unused extends BloomlineAdapter {
         Unused(Sizing sizing, FilterSpec spec) {
-            super(sizing, spec, BloomFilter::allocate);
+            super(sizing, spec, clock -> BloomFilter.allocate(spec));
         }
 
         @Override
         Calls<MembershipFilter, ?> calls() {
             return Calls.of(KeyMaker.LONGS, (f, k, i) -> true, (f, k, i) -> true);
-        }
-    }
-
-    /** A window whose clock moves with the adds. */
-    static final class Window extends BloomlineAdapter {
-        private final TrafficClock clock;
-
-        @FunctionalInterface
-        interface Kind {
-            MembershipFilter create(WindowedBloomFilter.Builder builder) throws IOException;
-        }
-
-        Window(Sizing sizing, FilterSpec spec, Kind kind) {
-            this(sizing, spec, kind, new TrafficClock());
-        }
-
-        private Window(Sizing sizing, FilterSpec spec, Kind kind, TrafficClock clock) {
-            super(
-                    sizing,
-                    spec,
-                    same -> kind.create(WindowedBloomFilter.builder(same, TrafficClock.WINDOW)
-                            .clock(clock)));
-            this.clock = clock;
-        }
-
-        @Override
-        boolean isWindow() {
-            return true;
-        }
-
-        @Override
-        void passTime(MembershipFilter filter, double windows) {
-            clock.pass(windows);
         }
     }
 }

@@ -10,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 
 /** An exact window: a Caffeine cache with {@code expireAfterWrite}. It keeps to one thread, as the others do. */
 final class CaffeineAdapter extends Adapter<Cache<Object, Boolean>> {
-    private final TrafficClock clock = new TrafficClock();
     private final long heapBefore = liveHeap();
 
     CaffeineAdapter(Sizing sizing) {
@@ -54,15 +53,5 @@ final class CaffeineAdapter extends Adapter<Cache<Object, Boolean>> {
     private static long liveHeap() {
         System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-    }
-
-    @Override
-    boolean isWindow() {
-        return true;
-    }
-
-    @Override
-    void passTime(Cache<Object, Boolean> cache, double windows) {
-        clock.pass(windows);
     }
 }

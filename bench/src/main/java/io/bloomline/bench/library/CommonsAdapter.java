@@ -126,10 +126,5 @@ abstract class CommonsAdapter<F extends BloomFilter<?>> extends Adapter<F> {
         long bits(LayeredBloomFilter<SimpleBloomFilter> filter) {
             return (long) filter.getDepth() * filter.getShape().getNumberOfBits();
         }
-
-        @Override
-        boolean isWindow() {
-            return true;
-        }
     }
 }

@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Guava's filter, the one peer whose adds are atomic. */
-class GuavaAdapter extends Adapter<BloomFilter<Object>> implements Tiling<BloomFilter<Object>> {
+final class GuavaAdapter extends Adapter<BloomFilter<Object>> implements Tiling<BloomFilter<Object>> {
     /** The strategy, the count of hashes and the count of words. */
     private static final int HEADER_BYTES = 6;
 

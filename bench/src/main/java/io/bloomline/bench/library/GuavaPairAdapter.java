@@ -56,11 +56,6 @@ final class GuavaPairAdapter extends Adapter<GuavaPairAdapter.Pair> implements T
     }
 
     @Override
-    boolean isWindow() {
-        return true;
-    }
-
-    @Override
     void passTime(Pair pair, double windows) {
         if (pair.age + windows / 2 > 1) {
             pair.previous = pair.current;

@@ -5,6 +5,7 @@ import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.CountingBloomFilter;
 import io.bloomline.offheap.GrowingBloomFilter;
 import io.bloomline.offheap.WindowedBloomFilter;
+import org.agrona.concurrent.EpochClock;
 
 /** The values of the benchmarks' {@code library} parameter. A name that ends in FAST has the {@code fast()} spec. */
 public enum Library {
@@ -64,6 +65,14 @@ public enum Library {
         return this == BOOST_MULTIBLOCK || this == BOOST_BLOCK;
     }
 
+    /** Whether the filter forgets old keys, so that it never fills up. */
+    public boolean isWindow() {
+        return switch (this) {
+            case WINDOW, WINDOW_FAST, MAPPED_WINDOW_FAST, COMMONS_LAYERED, GUAVA_PAIR, CAFFEINE -> true;
+            default -> false;
+        };
+    }
+
     /** The spec of one of Bloomline's filters. */
     public FilterSpec spec(Sizing sizing) {
         FilterSpec spec = BloomlineAdapter.spec(sizing);
@@ -71,22 +80,24 @@ public enum Library {
     }
 
     Adapter<?> adapter(Sizing sizing) {
+        FilterSpec spec = spec(sizing);
         return switch (this) {
-            case BLOOMLINE, BLOOMLINE_FAST -> new BloomlineAdapter(sizing, spec(sizing), BloomFilter::allocate);
+            case BLOOMLINE, BLOOMLINE_FAST -> new BloomlineAdapter(sizing, spec, clock -> BloomFilter.allocate(spec));
             case SINGLE_WRITER, SINGLE_WRITER_FAST ->
-                new BloomlineAdapter(sizing, spec(sizing), BloomFilter::allocateSingleWriter);
+                new BloomlineAdapter(sizing, spec, clock -> BloomFilter.allocateSingleWriter(spec));
             case MAPPED, MAPPED_FAST ->
-                new BloomlineAdapter(sizing, spec(sizing), spec -> BloomFilter.openOrCreate(Scratch.newFile(), spec));
-            case COUNTING -> new BloomlineAdapter(sizing, spec(sizing), CountingBloomFilter::allocate);
-            case GROWN, GROWN_FAST ->
-                new BloomlineAdapter(
-                        sizing, spec(sizing.withKeys(sizing.keys() / GROWTH)), GrowingBloomFilter::allocate);
+                new BloomlineAdapter(sizing, spec, clock -> BloomFilter.openOrCreate(Scratch.newFile(), spec));
+            case COUNTING -> new BloomlineAdapter(sizing, spec, clock -> CountingBloomFilter.allocate(spec));
+            case GROWN, GROWN_FAST -> {
+                FilterSpec first = spec(sizing.withKeys(sizing.keys() / GROWTH));
+                yield new BloomlineAdapter(sizing, first, clock -> GrowingBloomFilter.allocate(first));
+            }
             case WINDOW, WINDOW_FAST ->
-                new BloomlineAdapter.Window(sizing, spec(sizing), WindowedBloomFilter.Builder::allocate);
+                new BloomlineAdapter(sizing, spec, clock -> window(spec, clock).allocate());
             case MAPPED_WINDOW_FAST ->
-                new BloomlineAdapter.Window(sizing, spec(sizing), builder -> builder.openOrCreate(Scratch.newFile()));
-            case GUAVA_READER -> ReaderAdapter.ofGuava(sizing);
-            case SPARK_READER -> ReaderAdapter.ofSpark(sizing);
+                new BloomlineAdapter(sizing, spec, clock -> window(spec, clock).openOrCreate(Scratch.newFile()));
+            case GUAVA_READER, SPARK_READER ->
+                throw new IllegalArgumentException("a reader starts from a loaded filter");
             case GUAVA -> new GuavaAdapter(sizing);
             case FASTFILTER -> new FastFilterAdapter(sizing);
             case SPARK -> new SparkAdapter(sizing);
@@ -99,9 +110,13 @@ public enum Library {
             case GUAVA_PAIR -> new GuavaPairAdapter(sizing);
             case CAFFEINE -> new CaffeineAdapter(sizing);
             case BARE_CAS -> new BareCasAdapter(sizing);
-            case EMPTY_LOOP -> new BloomlineAdapter.Unused(sizing, spec(sizing).fast());
+            case EMPTY_LOOP -> new BloomlineAdapter.Unused(sizing, spec.fast());
             case BOOST_MULTIBLOCK, BOOST_BLOCK ->
                 throw new IllegalArgumentException("Boost.Bloom is timed by a C++ program: see bench/run");
         };
+    }
+
+    private static WindowedBloomFilter.Builder window(FilterSpec spec, EpochClock clock) {
+        return WindowedBloomFilter.builder(spec, TrafficClock.WINDOW).clock(clock);
     }
 }

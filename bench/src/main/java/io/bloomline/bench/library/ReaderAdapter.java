@@ -6,55 +6,26 @@ import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.keys.KeyMaker;
 import io.bloomline.interop.ForeignFilters;
 import io.bloomline.interop.GuavaKeys;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Bloomline's reader of another library's file. That library fills the filter and writes the file. */
+/** Bloomline's reader of a file that Guava or Spark wrote. */
 final class ReaderAdapter extends Adapter<MembershipQuery> {
-    private final Opener opener;
+    private final Library writer;
+    private final Path file;
 
-    @FunctionalInterface
-    private interface Opener {
-        MembershipQuery open() throws IOException;
-    }
-
-    private ReaderAdapter(Sizing sizing, Opener opener) {
+    ReaderAdapter(Sizing sizing, Library writer, Path file) {
         super(sizing);
-        this.opener = opener;
-    }
-
-    static Adapter<?> ofGuava(Sizing sizing) {
-        GuavaKeys keys = sizing.form() == Form.LONG ? GuavaKeys.LONG : GuavaKeys.BYTES;
-        return new GuavaAdapter(sizing) {
-            @Override
-            Subject loaded(com.google.common.hash.BloomFilter<Object> filter) throws IOException {
-                Path file = Scratch.newFile();
-                save(filter, file);
-                return Subject.created(new ReaderAdapter(sizing, () -> ForeignFilters.readGuava(file, keys)));
-            }
-        };
-    }
-
-    static Adapter<?> ofSpark(Sizing sizing) {
-        KeyType keys = sizing.form() == Form.LONG ? KeyType.LONG : KeyType.BYTES;
-        return new SparkAdapter(sizing) {
-            @Override
-            Subject loaded(org.apache.spark.util.sketch.BloomFilter filter) throws IOException {
-                Path file = Scratch.newFile();
-                try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-                    filter.writeTo(out);
-                }
-                return Subject.created(new ReaderAdapter(sizing, () -> ForeignFilters.readSpark(file, keys)));
-            }
-        };
+        this.writer = writer;
+        this.file = file;
     }
 
     @Override
     MembershipQuery create() throws IOException {
-        return opener.open();
+        boolean longs = sizing.form() == Form.LONG;
+        return writer == Library.GUAVA
+                ? ForeignFilters.readGuava(file, longs ? GuavaKeys.LONG : GuavaKeys.BYTES)
+                : ForeignFilters.readSpark(file, longs ? KeyType.LONG : KeyType.BYTES);
     }
 
     @Override

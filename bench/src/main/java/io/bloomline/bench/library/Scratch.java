@@ -1,9 +1,10 @@
 package io.bloomline.bench.library;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** Files that last as long as this JVM. They lie on tmpfs where there is one, so that no disk is timed. */
 public final class Scratch {
@@ -20,11 +21,8 @@ public final class Scratch {
     }
 
     private static void delete(Path folder) {
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
-                Files.delete(file);
-            }
-            Files.delete(folder);
+        try {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         } catch (IOException e) {
             System.err.println("Could not delete " + folder + ": " + e);
         }

@@ -1,12 +1,16 @@
 package io.bloomline.bench.library;
 
 import io.bloomline.bench.keys.KeyMaker;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.spark.util.sketch.BloomFilter;
 
 /** Spark's sketch, in its default version. */
-class SparkAdapter extends Adapter<BloomFilter> implements Tiling<BloomFilter> {
+final class SparkAdapter extends Adapter<BloomFilter> implements Tiling<BloomFilter> {
     /** The version, the count of hashes, the seed and the count of words. */
     private static final int HEADER_BYTES = 16;
 
@@ -38,5 +42,12 @@ class SparkAdapter extends Adapter<BloomFilter> implements Tiling<BloomFilter> {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         sample.writeTo(bytes);
         return BloomFilter.readFrom(Tiling.serialized(bytes, HEADER_BYTES, sizing.words()));
+    }
+
+    @Override
+    void save(BloomFilter filter, Path file) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            filter.writeTo(out);
+        }
     }
 }

@@ -16,56 +16,50 @@ public final class Subject implements AutoCloseable {
     private static final double WINDOWS_OF_TRAFFIC = 1.4;
 
     private final Adapter<Object> adapter;
+    private final boolean tiled;
     private Object filter;
-    private boolean tiled;
 
     @SuppressWarnings("unchecked")
-    <F> Subject(Adapter<F> adapter, F filter) {
+    private Subject(Adapter<?> adapter, Object filter, boolean tiled) {
         this.adapter = (Adapter<Object>) adapter;
         this.filter = filter;
+        this.tiled = tiled;
     }
 
     public static Subject empty(Library library, Sizing sizing) throws IOException {
-        return created(library.adapter(sizing));
-    }
-
-    static <F> Subject created(Adapter<F> adapter) throws IOException {
-        return new Subject(adapter, adapter.create());
+        Adapter<?> adapter = library.adapter(sizing);
+        return new Subject(adapter, adapter.create(), false);
     }
 
     /**
      * Returns a filter that holds this share of its planned keys, or a window in its steady state. The keys include the
      * first {@code members} of {@link Ids#MEMBER}.
      */
+    @SuppressWarnings("unchecked")
     public static Subject loaded(Library library, Sizing sizing, double share, long members) throws IOException {
         if (sizing.keys() <= 0 || sizing.keys() % CHUNK != 0) {
             throw new IllegalArgumentException("keys must be a positive multiple of " + CHUNK);
         }
-        Adapter<?> adapter = library.adapter(sizing);
-        long keys = Math.round(sizing.keys() * (adapter.isWindow() ? WINDOWS_OF_TRAFFIC : share));
-        boolean tiled = adapter instanceof Tiling && sizing.keys() > TILED_ABOVE;
-        Subject subject;
-        if (tiled) {
-            Subject sample = empty(library, sizing.withKeys(SAMPLE_KEYS));
-            sample.load((keys - members) * SAMPLE_KEYS / sizing.keys(), 0);
-            subject = tiled(adapter, sample);
-            subject.load(members, members);
-        } else {
-            subject = created(adapter);
-            subject.load(keys, members);
+        if (library == Library.GUAVA_READER || library == Library.SPARK_READER) {
+            Library writer = library == Library.GUAVA_READER ? Library.GUAVA : Library.SPARK;
+            Subject written = loaded(writer, sizing, share, members);
+            Path file = Scratch.newFile();
+            written.save(file);
+            ReaderAdapter reader = new ReaderAdapter(sizing, writer, file);
+            return new Subject(reader, reader.create(), written.tiled);
         }
-        Subject loaded = subject.adapter.loaded(subject.filter);
-        loaded.tiled = tiled;
-        return loaded;
-    }
-
-    @SuppressWarnings("unchecked")
-    private static <F> Subject tiled(Adapter<F> adapter, Subject sample) throws IOException {
-        return new Subject(adapter, ((Tiling<F>) adapter).tile((F) sample.filter));
+        Adapter<?> adapter = library.adapter(sizing);
+        long keys = Math.round(sizing.keys() * (library.isWindow() ? WINDOWS_OF_TRAFFIC : share));
+        if (adapter instanceof Tiling && sizing.keys() > TILED_ABOVE) {
+            Subject sample = empty(library, sizing.withKeys(SAMPLE_KEYS))
+                    .load((keys - members) * SAMPLE_KEYS / sizing.keys(), 0);
+            return new Subject(adapter, ((Tiling<Object>) adapter).tile(sample.filter), true).load(members, members);
+        }
+        return new Subject(adapter, adapter.create(), false).load(keys, members);
     }
 
     /** Spreads the members evenly over the last planned load, so that a window or a grown filter has some of each age. */
-    private void load(long keys, long members) {
+    private Subject load(long keys, long members) {
         Calls<Object, Object> memberCalls = calls();
         Calls<Object, Object> fillerCalls = erased(adapter.fillerCalls());
         long stride = Math.min(keys, adapter.sizing.keys()) / Math.max(members, 1);
@@ -81,6 +75,7 @@ public final class Subject implements AutoCloseable {
                 calls.addAll().call(filter, chunk, from, answers);
             }
         }
+        return this;
     }
 
     public Object filter() {
@@ -115,11 +110,8 @@ public final class Subject implements AutoCloseable {
         return (double) adapter.bits(filter) / adapter.sizing.keys();
     }
 
-    /** Empties a full filter. A window needs none of that, since it forgets. */
-    public void makeRoom() throws IOException {
-        if (!adapter.isWindow()) {
-            filter = adapter.emptied(filter);
-        }
+    public void clear() throws IOException {
+        filter = adapter.emptied(filter);
     }
 
     public void passTime(double windows) {

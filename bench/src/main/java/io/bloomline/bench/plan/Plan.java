@@ -21,7 +21,6 @@ public final class Plan {
     public static final long LARGE = 100_000_000;
 
     private static final long MEDIUM = 10_000_000;
-    private static final long HUGE = 1_000_000_000;
     private static final long LARGE_WINDOW = 50_000_000;
 
     /** Caffeine takes too long to fill beyond this. */
@@ -46,7 +45,7 @@ public final class Plan {
             section("whole", Plan::whole, LARGE),
             section("forms", Plan::forms, SMALL),
             section("threads", Plan::threads, SMALL, LARGE),
-            section("sizes", Plan::sizes, 10_000, SMALL, 1_000_000, MEDIUM, LARGE, HUGE));
+            section("sizes", Plan::sizes, 10_000, SMALL, 1_000_000, MEDIUM, LARGE));
 
     private Plan() {}
 
@@ -91,7 +90,7 @@ public final class Plan {
 
     private static void jdk25(Section section, Setup fastOn17) {
         Setup fast = fastOn17.with(Jvm.JDK_25);
-        section.compare(fast, Library.FASTFILTER, MISSES, MIX, BATCH_LOOKUP, ADD);
+        section.compare(fast, Library.FASTFILTER, MISSES, MIX);
         section.compare(fast, Library.BOOST_MULTIBLOCK, MISSES, MIX, BATCH_LOOKUP, ADD, BATCH_ADD);
         section.compare(fast, Library.BOOST_BLOCK, BATCH_LOOKUP);
         section.time(fast.with(Library.BLOOMLINE), MISSES, BATCH_LOOKUP);
@@ -217,11 +216,7 @@ public final class Plan {
 
     private static void sizes(Section section, Setup fast) {
         for (Library library : List.of(Library.BLOOMLINE_FAST, Library.BLOOMLINE, Library.FASTFILTER, Library.GUAVA)) {
-            if (fast.keys() != HUGE) {
-                section.time(fast.with(library), MIX, ADD);
-            } else if (library != Library.FASTFILTER) {
-                section.time(fast.with(library), MIX);
-            }
+            section.time(fast.with(library), MIX, ADD);
         }
     }
 }

@@ -34,9 +34,6 @@ final class Figures {
     }
 
     static String count(double count) {
-        if (count >= 1e9 && count % 1e9 == 0) {
-            return whole(count / 1e9) + " billion";
-        }
         return count >= 1e6
                 ? whole(count / 1e6) + " million"
                 : count >= 1e4 ? whole(count / 1e3) + " thousand" : whole(count);

@@ -3,6 +3,7 @@ package io.bloomline.bench.run;
 import io.bloomline.bench.Facts;
 import io.bloomline.bench.keys.Form;
 import io.bloomline.bench.library.Library;
+import io.bloomline.bench.plan.Call;
 import io.bloomline.bench.plan.Cell;
 import io.bloomline.bench.plan.Plan;
 import io.bloomline.bench.plan.Setup;
@@ -23,7 +24,6 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** Times a cell with JMH. */
 final class JmhRun {
     private static final Path JDKS = Path.of("/usr/lib/jvm");
-    private static final TimeValue ITERATION = TimeValue.milliseconds(50);
 
     /**
      * A default heap keeps growing into pages that it has never used, for seconds. A peer that makes garbage would be
@@ -49,10 +49,13 @@ final class JmhRun {
                 .jvm(java(cell.setup().jvm().version()))
                 .jvmArgs(flags.toArray(String[]::new));
         if (!cell.call().isLatency()) {
+            // Caffeine's adds cause long collections. One that filled a short iteration would weigh too much in the
+            // mean.
+            TimeValue time = TimeValue.milliseconds(library == Library.CAFFEINE && cell.call() == Call.ADD ? 300 : 50);
             options.warmupIterations(12)
-                    .warmupTime(ITERATION)
+                    .warmupTime(time)
                     .measurementIterations(10)
-                    .measurementTime(ITERATION);
+                    .measurementTime(time);
         }
         new Runner(options.build()).run();
     }
