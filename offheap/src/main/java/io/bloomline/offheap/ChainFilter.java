@@ -68,6 +68,11 @@ abstract class ChainFilter extends HashingFilter {
     /** The clock's reading, or 0 in a filter that never forgets. */
     abstract long now();
 
+    /** Any later time of a generation is written to a file as this one. */
+    long latestTimeToStore() {
+        return Long.MAX_VALUE;
+    }
+
     abstract Header headerOf(List<GenerationRecord> generations);
 
     @Override
@@ -127,13 +132,13 @@ abstract class ChainFilter extends HashingFilter {
         }
     }
 
-    private static List<GenerationRecord> recordsOf(List<Generation> generations) {
-        return generations.stream().map(ChainFilter::recordOf).toList();
+    private List<GenerationRecord> recordsOf(List<Generation> generations) {
+        return generations.stream().map(this::recordOf).toList();
     }
 
-    private static GenerationRecord recordOf(Generation generation) {
+    private GenerationRecord recordOf(Generation generation) {
         // In this order, since a rewind that runs meanwhile lowers both times.
-        long lastAdd = generation.lastAdd();
+        long lastAdd = Math.min(generation.lastAdd(), latestTimeToStore());
         long openedAt = Math.min(lastAdd, generation.openedAt());
         return new GenerationRecord(
                 generation.plan().layout(), generation.plan().capacity(), openedAt, lastAdd);

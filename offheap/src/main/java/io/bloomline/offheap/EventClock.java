@@ -1,5 +1,6 @@
 package io.bloomline.offheap;
 
+import io.bloomline.offheap.chain.Chain;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.concurrent.EpochClock;
@@ -22,6 +23,7 @@ public final class EventClock implements EpochClock {
 
     private final long maxStep;
     private final AtomicLong time = new AtomicLong();
+    private final DoubtedKeys doubtedKeys = new DoubtedKeys();
 
     /** The believed timestamps since the last leap, or 0 before the first. Racing threads may miss a few. */
     private volatile int support;
@@ -46,11 +48,12 @@ public final class EventClock implements EpochClock {
     }
 
     /**
-     * Takes an event's timestamp in milliseconds, and returns false if it is doubted. It makes no garbage, and is
-     * lock-free for a timestamp within {@code maxStep} of the clock.
+     * Takes an event's timestamp in milliseconds, and returns false if it is doubted. It makes no garbage, and takes a
+     * lock only for a doubted timestamp and the one after. Before the clock moves on from a doubt, this renews the keys
+     * that its windows took meanwhile, and so can throw as their adds do.
      */
     public boolean observe(long timestamp) {
-        return WindowClock.isTime(timestamp) && (follow(timestamp) || doubt(timestamp));
+        return WindowClock.isTime(timestamp) && (!mayLeap() && follow(timestamp) || judge(timestamp));
     }
 
     @Override
@@ -58,12 +61,17 @@ public final class EventClock implements EpochClock {
         return time.get();
     }
 
+    private boolean isWithinStep(long timestamp, long now) {
+        return Math.abs(timestamp - now) <= maxStep;
+    }
+
+    /** Believes a timestamp, unless it is the first or too far off. */
     private boolean follow(long timestamp) {
         int believed = support;
         long now;
         do {
             now = time.get();
-            if (believed == 0 || Math.abs(timestamp - now) > maxStep) {
+            if (believed == 0 || !isWithinStep(timestamp, now)) {
                 return false;
             }
         } while (timestamp > now && !time.compareAndSet(now, timestamp));
@@ -76,9 +84,12 @@ public final class EventClock implements EpochClock {
         return true;
     }
 
-    private synchronized boolean doubt(long timestamp) {
-        if (follow(timestamp)) {
-            // Another thread has just made the leap.
+    private synchronized boolean judge(long timestamp) {
+        if (!mayLeap()) {
+            // Left over from a doubt that has ended.
+            doubtedKeys.clear();
+        }
+        if (endDoubt(timestamp)) {
             return true;
         }
         int direction = timestamp > time.get() ? 1 : -1;
@@ -90,15 +101,47 @@ public final class EventClock implements EpochClock {
             doubted = run * direction;
             return false;
         }
-        // The time first: a window that finds no doubt must then read the new time.
-        time.set(support == 0 ? timestamp : nearestDoubted);
+        doubtedKeys.carryTo(nearestDoubted);
+        // The time is set before the doubt ends, so an add that finds no doubt reads the new time.
+        time.set(nearestDoubted);
         support = run;
-        doubted = 0;
-        return follow(timestamp) || doubt(timestamp);
+        if (endDoubt(timestamp)) {
+            return true;
+        }
+        // Still too far off, so it starts the next run.
+        nearestDoubted = timestamp;
+        doubted = direction;
+        return false;
     }
 
-    /** Whether the latest timestamps lie ahead of the clock, which may therefore be about to leap. */
+    /** As {@link #follow}, and the doubted keys move on with the clock. */
+    private boolean endDoubt(long timestamp) {
+        long now = time.get();
+        if (isWithinStep(timestamp, now)) {
+            if (timestamp > now) {
+                doubtedKeys.renewAt(timestamp);
+            }
+            doubtedKeys.clear();
+        }
+        return follow(timestamp);
+    }
+
+    /** Whether the latest timestamps lie ahead of the clock. If so, windows must add through {@link #addInDoubt}. */
     boolean mayLeap() {
         return doubted > 0;
+    }
+
+    /** Adds a key to a window at the clock's time, and sees that a leap will not expire it. */
+    synchronized boolean addInDoubt(Chain window, long hash) {
+        boolean won = window.add(hash, time.get());
+        if (mayLeap() && (won || window.renews())) {
+            doubtedKeys.add(window, hash);
+        }
+        return won;
+    }
+
+    /** Keeps a leap from bringing back the keys of a window that is being cleared. */
+    synchronized void forgetKeysOf(Chain window) {
+        doubtedKeys.forgetKeysOf(window);
     }
 }

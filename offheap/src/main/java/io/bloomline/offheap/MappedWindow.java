@@ -4,6 +4,7 @@ import io.bloomline.FilterKind;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.Schedule;
 import io.bloomline.offheap.format.Header;
+import io.bloomline.offheap.format.Seals;
 import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.memory.Memory;
 import io.bloomline.offheap.sharing.AtomicFile;
@@ -12,9 +13,11 @@ import io.bloomline.offheap.sharing.MappedFile;
 import io.bloomline.offheap.window.WindowFiles;
 import io.bloomline.offheap.window.WindowWriter;
 import io.bloomline.spec.Specs;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,14 +48,17 @@ final class MappedWindow extends WindowedBloomFilter {
     /** Waits for the adds in flight, forces and seals the file, and lets a standby take over. */
     @Override
     public synchronized void close() {
+        if (isClosed()) {
+            return;
+        }
+        long latest = latestTimeToStore();
         List<Generation> generations = rotator.close();
-        if (!generations.isEmpty()) {
-            rotator.awaitAdds();
-            try {
-                writer.close(generations);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        rotator.awaitAdds();
+        generations.forEach(each -> each.setTimes(Math.min(latest, each.openedAt()), Math.min(latest, each.lastAdd())));
+        try {
+            writer.close(generations);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -124,12 +130,21 @@ final class MappedWindow extends WindowedBloomFilter {
                 Settings settings = new Settings(file.header().spec(), schedule, chosen, ceilingFor(file.header()));
                 return new MappedWindow(settings, writer, generations, file.openedUnsealed());
             } catch (IOException | RuntimeException e) {
-                try {
-                    file.close();
-                } catch (IOException alsoFailed) {
-                    e.addSuppressed(alsoFailed);
-                }
+                closeAsFound(file);
                 throw e;
+            }
+        }
+
+        /** A file that a crash left unsealed stays so. A seal would hide the crash, and vouch for stale checksums. */
+        @SuppressWarnings("try")
+        private static void closeAsFound(MappedFile file) {
+            try (Closeable closing = file::close) {
+                if (file.openedUnsealed()) {
+                    // A writer that finds another's mark in the seal's place leaves it there.
+                    file.file().write(file.header().sealOffset(), ByteBuffer.wrap(Seals.encode(Seals.newMark())));
+                }
+            } catch (IOException e) {
+                // The close reports that mark. The caller has the error that matters.
             }
         }
 

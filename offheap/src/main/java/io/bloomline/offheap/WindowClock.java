@@ -1,10 +1,8 @@
 package io.bloomline.offheap;
 
 import io.bloomline.offheap.chain.Generation;
-import io.bloomline.offheap.chain.Schedule;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import org.agrona.concurrent.EpochClock;
 import org.agrona.concurrent.SystemEpochClock;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +19,10 @@ final class WindowClock {
 
     static boolean isTime(long millis) {
         return millis <= MAX_TIME && millis >= -MAX_TIME;
+    }
+
+    static boolean isSystem(EpochClock clock) {
+        return clock instanceof SystemEpochClock;
     }
 
     static long read(EpochClock clock) {
@@ -44,16 +46,5 @@ final class WindowClock {
                     + " clock that it was on, or SystemEpochClock.INSTANCE to open it all the same");
         }
         return SystemEpochClock.INSTANCE;
-    }
-
-    /**
-     * Brings back stamps that lie in the system clock's future. Their adds came before this call, so a window from now
-     * is long enough. A running window finds this out for itself, but only in a process that lasts a whole window.
-     */
-    static void correct(List<Generation> newestFirst, EpochClock clock, Schedule schedule) {
-        long now = System.currentTimeMillis();
-        if (clock instanceof SystemEpochClock && newestFirst.get(0).lastAdd() - now > schedule.sliceMillis()) {
-            newestFirst.forEach(each -> each.setTimes(Math.min(now, each.openedAt()), Math.min(now, each.lastAdd())));
-        }
     }
 }

@@ -48,15 +48,18 @@ public sealed class WindowedBloomFilter extends ChainFilter permits MappedWindow
     private final Schedule schedule;
     private final EpochClock clock;
 
-    /** Null unless the clock is an {@link EventClock}. */
-    private final @Nullable KeysBeforeLeap keysBeforeLeap;
+    /** The same clock, or null if it is of another kind. */
+    private final @Nullable EventClock eventClock;
+
+    /** Whether the window came from a file whose last add lay in the system clock's future. */
+    private final boolean openedAhead;
 
     WindowedBloomFilter(Settings settings, Storage storage, List<Generation> generations, boolean openedUnsealed) {
         super(settings.spec(), settings.rotator(storage, generations), openedUnsealed);
         schedule = settings.schedule();
         clock = settings.clock();
-        keysBeforeLeap =
-                clock instanceof EventClock events ? new KeysBeforeLeap(events, chain, renewsOnRepeat()) : null;
+        eventClock = clock instanceof EventClock events ? events : null;
+        openedAhead = WindowClock.isSystem(clock) && chain.beginLagIfLate(clock.time());
     }
 
     /** Starts on a window of 4 ms to 1,000 years. The spec must not be classic. */
@@ -169,7 +172,7 @@ public sealed class WindowedBloomFilter extends ChainFilter permits MappedWindow
 
     @Override
     final long now() {
-        return keysBeforeLeap == null ? WindowClock.read(clock) : keysBeforeLeap.time();
+        return WindowClock.read(clock);
     }
 
     @Override
@@ -179,14 +182,12 @@ public sealed class WindowedBloomFilter extends ChainFilter permits MappedWindow
 
     @Override
     final boolean addHash(long hash) {
-        return keysBeforeLeap != null && keysBeforeLeap.isInvolved()
-                ? keysBeforeLeap.add(hash)
-                : chain.add(hash, now());
+        return eventClock != null && eventClock.mayLeap() ? eventClock.addInDoubt(chain, hash) : chain.add(hash, now());
     }
 
     @Override
     final int addHashes(long[] hashes, int from, int count, boolean[] isNew, int at, Stage stage) {
-        if (keysBeforeLeap == null || !keysBeforeLeap.isInvolved()) {
+        if (eventClock == null || !eventClock.mayLeap()) {
             return super.addHashes(hashes, from, count, isNew, at, stage);
         }
         int trues = 0;
@@ -199,10 +200,20 @@ public sealed class WindowedBloomFilter extends ChainFilter permits MappedWindow
 
     @Override
     public final void clear() {
-        if (keysBeforeLeap != null) {
-            keysBeforeLeap.clear();
+        if (eventClock != null) {
+            eventClock.forgetKeysOf(chain);
         }
         super.clear();
+    }
+
+    /**
+     * A running window takes a whole window to decide that its stamps are wrong, and not the clock. A series of short runs
+     * would never get that far, so each brings the stamps back in the file that it leaves.
+     */
+    @Override
+    final long latestTimeToStore() {
+        long now = openedAhead ? now() : Long.MAX_VALUE;
+        return openedAhead && chain.isLate(now) ? now : Long.MAX_VALUE;
     }
 
     @Override
@@ -213,7 +224,6 @@ public sealed class WindowedBloomFilter extends ChainFilter permits MappedWindow
     /** All that a window needs besides its generations. */
     record Settings(FilterSpec spec, Schedule schedule, EpochClock clock, long maxBytes) {
         Rotator rotator(Storage storage, List<Generation> generations) {
-            WindowClock.correct(generations, clock, schedule);
             return new Rotator(
                     schedule, storage, PrivateMemory.ALLOCATOR, maxBytes, () -> WindowClock.read(clock), generations);
         }

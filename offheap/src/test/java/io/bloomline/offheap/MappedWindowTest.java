@@ -257,8 +257,29 @@ class MappedWindowTest {
                 clock.addAndGet(MINUTE / 100);
                 Trials.addRange(filter, -40L * tick, -40L * tick + 40);
             }
-            assertThat(bytesOnDisk()).isLessThan(2 * planned);
+            Fixtures.await(() -> bytesOnDisk() < 2 * planned);
             assertThat(Trials.countFound(reader, -12_000, -8000)).isEqualTo(4000);
+        }
+    }
+
+    /** Giving blocks back cuts the file short for a moment, which would be a memory fault in a lookup still under way. */
+    @Test
+    void lookupsOutliveTheArraysOfABurst() throws Exception {
+        try (WindowedBloomFilter filter = builder.openOrCreate(file);
+                MembershipQuery reader = openReadOnly()) {
+            AtomicLong bursts = new AtomicLong();
+            Trials.race(2, id -> {
+                while (bursts.get() < 5) {
+                    if (id == 0) {
+                        Trials.addRange(filter, 0, 100_000);
+                        filter.clear();
+                        bursts.incrementAndGet();
+                    } else {
+                        assertThat(reader.stats().estimatedKeys()).isLessThan(200_000);
+                    }
+                }
+                return 0;
+            });
         }
     }
 

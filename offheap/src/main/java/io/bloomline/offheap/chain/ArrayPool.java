@@ -1,6 +1,7 @@
 package io.bloomline.offheap.chain;
 
 import io.bloomline.offheap.memory.Memory;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,8 @@ final class ArrayPool {
     Memory take(long bytes) {
         Memory array = removeReusable(bytes);
         if (array != null) {
+            // A lookup that reads one of these zeros must also find that its view has been replaced.
+            VarHandle.storeStoreFence();
             array.zero(0, bytes);
             return array;
         }

@@ -44,6 +44,28 @@ public final class Chain {
         renews = rotator.schedule.renews();
     }
 
+    public boolean renews() {
+        return renews;
+    }
+
+    public boolean isClosed() {
+        return rotator.isClosed();
+    }
+
+    /** Whether this reading is far behind the latest add. */
+    public boolean isLate(long clock) {
+        return lag.isLate(clock, rotator.view().head);
+    }
+
+    /** Begins a lag without the usual run of late adds, and returns true, if this reading is late. */
+    public boolean beginLagIfLate(long clock) {
+        boolean late = isLate(clock);
+        if (late) {
+            lag.begin(clock);
+        }
+        return late;
+    }
+
     /** Wait-free in a chain that never forgets. A window's lookup starts again if the generations changed under it. */
     public boolean contains(long hash, long clock) {
         View view = rotator.view();
@@ -216,9 +238,14 @@ public final class Chain {
         } while (write(head, hash, clock, true) == TRY_AGAIN);
     }
 
-    /** The fence keeps earlier reads of bits from drifting past the check that vouches for them. */
-    private static boolean wasRetired(Generation head) {
+    private boolean wasRetired(Generation head) {
+        // Keeps earlier reads of bits from drifting past the check that vouches for them.
         VarHandle.acquireFence();
-        return head.retired;
+        boolean retired = head.retired;
+        if (retired && rotator.isClosed()) {
+            // Gives back any page that a write after the close has brought in again.
+            head.bits().requireUnreleased();
+        }
+        return retired;
     }
 }

@@ -6,9 +6,9 @@ import static io.bloomline.offheap.chain.Generation.NEVER;
  * A reading is late if it is more than a slice behind the head's last add. Either the reading is wrong, or that add's
  * time was, and one reading cannot tell which. So a late add goes into the head as usual, and no stamp is lowered.
  *
- * A run of late adds is a lag, which ends when other adds show that the later time is real. During a lag a generation has two ages: callers on the
- * later time go by its stamp, and late callers go by the late readings alone. Neither kind of caller loses a key. Once
- * the lag has lasted a whole window, every key from before it has had its time, and the chain rewinds its stamps.
+ * A run of late adds is a lag, which ends when other adds show that the later time is real. During a lag a generation
+ * has two ages: callers on the later time go by its stamp, and late callers go by the late readings alone. Once the lag
+ * has lasted a whole window, every key from before it has had its time, and the chain rewinds its stamps.
  *
  * Adds update these fields without a lock. A lost update only starts or ends a lag one add sooner or later.
  */
@@ -21,12 +21,22 @@ final class ClockLag {
     private final long window;
     private final long slice;
 
+    // The last two different readings of any adds.
     private volatile long lastReading = NEVER;
     private volatile long readingBefore = NEVER;
+
+    /** Whether an add that was not late has come since the last late one. */
     private volatile boolean interrupted;
+
+    /** The late adds of this lag, counted up to {@link #ADDS_TO_BELIEVE}. */
     private volatile int lateAdds;
+
     private volatile long highestLate = NEVER;
+
+    /** The late reading at which the lag was first believed, or NEVER until then. */
     private volatile long since = NEVER;
+
+    /** When the head began to take adds, by the late readings. */
     private volatile long sliceStart = NEVER;
 
     ClockLag(Schedule schedule) {
@@ -41,6 +51,13 @@ final class ClockLag {
     /** Whether the latest adds were late. */
     boolean isActive() {
         return lateAdds != 0;
+    }
+
+    void begin(long clock) {
+        highestLate = clock;
+        sliceStart = clock;
+        since = clock;
+        lateAdds = ADDS_TO_BELIEVE;
     }
 
     void end() {
@@ -66,9 +83,9 @@ final class ClockLag {
         }
     }
 
-    /** The latest time that adds have vouched for, at the end of the head's turn. */
+    /** The latest time that the adds before a rotation have shown to be real. */
     long vouchedFor(Generation head) {
-        long previous = lastReading == NEVER ? head.lastAdd() : Math.min(lastReading, head.lastAdd());
+        long previous = lastReading == NEVER ? head.lastAdd() : Math.min(undisputed(lastReading), head.lastAdd());
         return head.hasRunningTime() ? Math.max(previous, head.openedAt()) : previous;
     }
 

@@ -33,7 +33,10 @@ public final class Generation {
     private volatile long openedAt;
     private volatile long lastAdd;
     private volatile long lastLateAdd = NEVER;
+
+    /** How often {@link #lastAdd} has moved forward, counted up to {@link #STEPS_TO_BELIEVE}. */
     private volatile int steps;
+
     private volatile boolean nearlyFull;
     private volatile boolean full;
 

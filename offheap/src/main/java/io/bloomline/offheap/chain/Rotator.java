@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * that view. An add that needs a spare which is not there makes it by the same code.
  *
  * One wrong clock reading must not cost a key. So a generation is dropped only once it has expired by a trusted time:
- * one that the readings of two adds have reached. After a jump the second must come half a slice, or at least half a generation's
- * keys, later. Until then the old generations stay, and are live again if the clock comes back.
+ * one that the readings of two adds have reached. After a jump, the second must come half a slice or half a generation's
+ * keys later. Until then the old generations stay, and are live again if the clock comes back.
  */
 
 /** Changes a chain's generations: opens, drops, rewinds, clears and closes them, all under this object's lock. */
@@ -45,7 +45,7 @@ public final class Rotator {
     private volatile boolean headFillsFast;
     private volatile boolean rotated;
 
-    /** The job's answer, which spares adds the cost of waking it again. */
+    /** Set by the job once the spare is made, so that adds need not wake it again. */
     private volatile boolean spareReady;
 
     /**
@@ -93,7 +93,7 @@ public final class Rotator {
     private void publish(View next, long usualTime) {
         storage.recordGenerations(next.generations);
         view = next.settledAt(usualTime);
-        upkeep.startIfWorthwhile(next.head);
+        upkeep.startIfWorthwhile(next.head, storage);
     }
 
     private void publishRewound(List<Generation> generations) {
@@ -159,7 +159,7 @@ public final class Rotator {
             lag.startSlice(reading);
         }
         publish(next, time);
-        // Under steady traffic there is no room for a spare until the next add vouches for the time.
+        // Under steady traffic the next spare is the oldest array, which is kept until a later add confirms the time.
         noteRotation(jumped || head.isFull() || pool.hasPlannedRoom());
     }
 
@@ -224,7 +224,7 @@ public final class Rotator {
                     throw machineOrDiskIsFull;
                 }
             }
-            // With no room left to doubt the reading, the oldest generation goes by it alone.
+            // There is no room to wait for a second reading, so this one alone expires the oldest generation.
             keepOnly(count - 1);
         }
     }
@@ -287,6 +287,11 @@ public final class Rotator {
         trust(Math.min(time, view().head.lastAdd()));
         keepOnly(view().keptAt(trustedTime).size());
         pool.trim();
+    }
+
+    synchronized void tidyStorage() {
+        requireWritable();
+        storage.tidy();
     }
 
     /** Ends a lag by moving every stamp back to the late readings, unless another thread has changed the head. */

@@ -4,7 +4,7 @@ import io.bloomline.offheap.memory.Memory;
 
 /**
  * Where a chain's arrays live: in private memory, or in a file that must also be told what they mean. All calls but
- * {@link #recordAdd} and {@link #requireWritable} are made under the chain's lock.
+ * {@link #recordAdd}, {@link #requireWritable} and {@link #needsTidying} are made under the chain's lock.
  */
 public interface Storage {
     /** Far above any real chain, whose generations double before there are many. */
@@ -17,6 +17,14 @@ public interface Storage {
     default void free(Memory array) {
         array.release();
     }
+
+    /** Whether the space of some freed array has yet to go back. */
+    default boolean needsTidying() {
+        return false;
+    }
+
+    /** Called once a second while {@link #needsTidying}. */
+    default void tidy() {}
 
     /** Whether an unused array is as good as a new one. If not, it is freed. */
     default boolean isWorthReusing(Memory array) {

@@ -21,15 +21,15 @@ final class Upkeep implements Runnable {
 
     // The job's own.
     private long lastReading = Generation.NEVER;
-    private long lastReadAt;
+    private long lastLookAt = System.nanoTime();
 
     Upkeep(Rotator rotator) {
         this.rotator = new WeakReference<>(rotator);
     }
 
     /** Call under the chain's lock, for each new head. */
-    void startIfWorthwhile(Generation head) {
-        if (job == null && head.bits().size() >= MIN_ARRAY_BYTES) {
+    void startIfWorthwhile(Generation head, Storage storage) {
+        if (job == null && (head.bits().size() >= MIN_ARRAY_BYTES || storage.needsTidying())) {
             job = Background.UPKEEP.every(PAUSE, this);
         }
     }
@@ -58,7 +58,11 @@ final class Upkeep implements Runnable {
         }
         try {
             alive.serveRequests();
-            if (alive.schedule.forgets()) {
+            if (alive.schedule.forgets() && System.nanoTime() - lastLookAt >= PAUSE.toNanos()) {
+                lastLookAt = System.nanoTime();
+                if (alive.storage.needsTidying()) {
+                    alive.tidyStorage();
+                }
                 watchForBurst(alive);
             }
         } catch (RuntimeException e) {
@@ -71,10 +75,9 @@ final class Upkeep implements Runnable {
         boolean watching = lastReading != Generation.NEVER;
         if (window.heldBytes() <= window.schedule.plannedBytes() * (watching ? 1 : BURST_FACTOR)) {
             lastReading = Generation.NEVER;
-        } else if (!watching || System.nanoTime() - lastReadAt >= PAUSE.toNanos()) {
+        } else {
             long earlier = lastReading;
             lastReading = window.clock.getAsLong();
-            lastReadAt = System.nanoTime();
             window.ageUntil(Math.min(earlier, lastReading));
         }
     }

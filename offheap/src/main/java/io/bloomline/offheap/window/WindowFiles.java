@@ -19,6 +19,7 @@ import io.bloomline.offheap.memory.Memory;
 import io.bloomline.offheap.sharing.FilterFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -26,8 +27,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
 
-/** Writes and reads whole files of mapped windows, with no mapping. */
+/** Writes and reads the files of mapped windows. */
 public final class WindowFiles {
     /** Each further attempt follows a change by the writer, so reaching this means that the file is damaged. */
     private static final int MAX_ATTEMPTS = 100;
@@ -42,6 +44,13 @@ public final class WindowFiles {
 
     static long inPages(long bytes) {
         return BitUtil.align(bytes, (long) WindowTable.PAGE_BYTES);
+    }
+
+    /** Reads a word of the mapped body that another process may be changing. */
+    static long wordOf(Memory body, int offset) {
+        long word = UnsafeApi.getLongVolatile(null, body.addressOf(offset));
+        Reference.reachabilityFence(body);
+        return word;
     }
 
     /** Takes over an array that a file's record describes. */

@@ -1,5 +1,7 @@
 package io.bloomline.offheap.window;
 
+import static io.bloomline.offheap.window.WindowFiles.wordOf;
+
 import io.bloomline.batch.Stage;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.Schedule;
@@ -13,14 +15,12 @@ import io.bloomline.support.Closed;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.Reference;
 import java.nio.channels.FileChannel.MapMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,12 +130,6 @@ public final class WindowReader {
             last.body().release();
             file.close();
         }
-    }
-
-    private static long wordOf(Memory body, int offset) {
-        long word = UnsafeApi.getLongVolatile(null, body.addressOf(offset));
-        Reference.reachabilityFence(body);
-        return word;
     }
 
     private record Place(long position, long bytes) {}

@@ -18,6 +18,7 @@ import java.nio.channels.FileChannel.MapMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a window's arrays in a mapped file, and the file's table in step with the chain. */
 public final class WindowWriter implements Storage {
+    /**
+     * Giving back blocks cuts the file short for a moment, and a call that reads a freed array just then gets a memory
+     * fault. Calls in other processes cannot be waited for, so they get time to finish. It is counted in calls of {@link
+     * #tidy}, since a clock would also run while the whole machine is paused.
+     */
+    private static final int SECONDS_OF_GRACE = 3;
+
     private final long plannedLength;
     private final WindowTable.Encoder encoder = new WindowTable.Encoder();
 
@@ -39,6 +47,9 @@ public final class WindowWriter implements Storage {
 
     /** No disk block beyond this offset is in use. */
     private long reservedEnd;
+
+    /** The wait before freed blocks go back, or 0 if there are none. */
+    private volatile int secondsToWait;
 
     /** Dropped on closing, so that a closed filter does not keep the file's blocks. */
     private volatile @Nullable MappedFile mapped;
@@ -53,6 +64,10 @@ public final class WindowWriter implements Storage {
         FilterFile file = mapped().file();
         WindowTable table = WindowFiles.readTable(file);
         version = table.version();
+        // After a power cut, readers may have seen a later version than any table has, and it must not come up again.
+        // The step is even, so that the next table does not overwrite this one.
+        long ahead = WindowFiles.wordOf(mapped().body(), WindowTable.VERSION_AT) - version;
+        version += ahead > 0 ? BitUtil.align(ahead, 2L) : 0;
         reservedEnd = file.length();
         List<Generation> generations = new ArrayList<>();
         for (WindowTable.Entry entry : table.entries()) {
@@ -67,7 +82,7 @@ public final class WindowWriter implements Storage {
             generations.add(WindowFiles.generationOf(entry.generation(), extent.array));
         }
         // The last writer may have left a burst's blocks behind.
-        giveBackBlocks();
+        secondsToWait = reservedEnd > plannedLength ? SECONDS_OF_GRACE : 0;
         return generations;
     }
 
@@ -106,7 +121,9 @@ public final class WindowWriter implements Storage {
             }
             return map(position, bytes).array;
         } catch (IOException e) {
-            giveBackBlocks();
+            if (!needsTidying()) {
+                giveBackBlocks();
+            }
             throw new UncheckedIOException("the window's file cannot take another generation: " + e.getMessage(), e);
         }
     }
@@ -131,12 +148,27 @@ public final class WindowWriter implements Storage {
 
     @Override
     public void free(Memory array) {
-        extents.remove(extentOf(array));
+        Extent extent = extentOf(array);
+        extents.remove(extent);
         array.release();
-        giveBackBlocks();
+        if (extent.end() > plannedLength) {
+            secondsToWait = SECONDS_OF_GRACE;
+        }
     }
 
-    /** Makes a hole of what follows the last array. The length stays, since a slow reader may still be reading there. */
+    @Override
+    public boolean needsTidying() {
+        return secondsToWait > 0;
+    }
+
+    @Override
+    public void tidy() {
+        if (--secondsToWait == 0) {
+            giveBackBlocks();
+        }
+    }
+
+    /** Makes a hole of what follows the last array. The length stays, since readers keep their mappings. */
     private void giveBackBlocks() {
         long end = Math.max(plannedLength, extents.get(extents.size() - 1).end());
         if (end < reservedEnd) {
@@ -146,6 +178,7 @@ public final class WindowWriter implements Storage {
                 reservedEnd = end;
             } catch (IOException e) {
                 // The blocks stay reserved until the next try. A lost file is reported by adds, force and close.
+                secondsToWait = SECONDS_OF_GRACE;
             }
         }
     }
@@ -229,6 +262,7 @@ public final class WindowWriter implements Storage {
                 extent.checksum = open.file().checksum(extent.position, extent.position + extent.array.size(), false);
             }
             writeTable(generations.toArray(Generation[]::new), true);
+            putWord(WindowTable.LAST_ADD_AT, generations.get(0).lastAdd());
         } finally {
             extents.forEach(extent -> extent.array.release());
             extents.clear();
