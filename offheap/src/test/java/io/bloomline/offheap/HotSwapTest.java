@@ -188,6 +188,8 @@ class HotSwapTest {
                         long missed = 0;
                         for (boolean[] answers = new boolean[100]; swapping.get(); ) {
                             missed += 200 - found(filter, 0, 100) - filter.mightContainAll(common, 0, 100, answers);
+                            // A count that ran on into released pages would be too low.
+                            missed += filter.stats().estimatedKeys() < 95 ? 1 : 0;
                         }
                         return missed;
                     }))

@@ -14,9 +14,14 @@ import io.bloomline.FilterSpec;
 import io.bloomline.MembershipQuery;
 import io.bloomline.offheap.BloomFilter;
 import io.bloomline.offheap.Filters;
+import io.bloomline.offheap.Fixtures;
 import io.bloomline.offheap.HotSwapFilter;
+import io.bloomline.offheap.format.Seals;
 import io.bloomline.offheap.sharing.Peer.Order;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -282,6 +287,27 @@ class ProcessesTest {
         assertThatThrownBy(() -> writer.add(2)).hasMessageContaining("was replaced");
         assertThatThrownBy(writer::close).hasMessageContaining("was replaced");
         assertThat(file).hasBinaryContent(bytesOf(SPEC, 500, 600));
+    }
+
+    @Test
+    void aWriterThatNoLockShowsIsStoppedWhileAnotherFillsHoles() throws Exception {
+        byte[] unsealed = bytesOf(SPEC, 0, 100);
+        int sealAt = unsealed.length - Seals.BYTES;
+        Files.write(
+                file,
+                ByteBuffer.wrap(unsealed).put(sealAt, Seals.encode(Seals.OPEN)).array());
+        try (Peer opener = new Peer();
+                FileChannel channel = FileChannel.open(file)) {
+            // Lets the opener fill holes, but keeps it from the next step, which would put OPEN back.
+            FileLock holdingBack = channel.lock(1L << 62, 1L << 32, true);
+            opener.send(Order.OPEN_OR_CREATE, file);
+            ByteBuffer seal = ByteBuffer.allocate(Seals.BYTES);
+            Fixtures.await(() -> channel.read(seal.clear(), sealAt) > 0 && Seals.decode(seal.array()) != Seals.OPEN);
+            holdingBack.release();
+            opener.awaitDone();
+            opener.run(Order.CLOSE);
+        }
+        assertSealedWith(file, 0, 100);
     }
 
     @Test
