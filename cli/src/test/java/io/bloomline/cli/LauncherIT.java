@@ -100,6 +100,9 @@ class LauncherIT {
                 """);
         assertThat(run.ok()).isEqualTo("2\na\n");
         assertThat(run.err()).contains("cannot find", "bloomline.jar").hasLineCount(1);
+        assertThat(shell("find alone -name '*.jsa' -size +1000k").ok())
+                .as("the class archive")
+                .hasLineCount(1);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.bloomline.cli.input;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,10 @@ final class JsonPlace {
     /** The indexes of the key's parts that are the value here. */
     final int[] parts;
 
-    private final Map<String, JsonPlace> members = new HashMap<>();
+    /** Every member of every line is looked up here. With so few names, a scan is faster than a map. */
+    private String[] names = {};
+
+    private JsonPlace[] members = {};
 
     private JsonPlace(String path, List<String> wanted) {
         this.path = path;
@@ -34,20 +38,33 @@ final class JsonPlace {
             }
         }
         JsonPlace root = new JsonPlace("", wanted);
-        root.members.putAll(places);
+        places.forEach(root::addMember);
         for (JsonPlace outer : places.values()) {
             for (JsonPlace inner : places.values()) {
                 if (inner.path.startsWith(outer.path + ".")) {
-                    outer.members.put(inner.path.substring(outer.path.length() + 1), inner);
+                    outer.addMember(inner.path.substring(outer.path.length() + 1), inner);
                 }
             }
         }
         return root;
     }
 
+    private void addMember(String name, JsonPlace member) {
+        names = Arrays.copyOf(names, names.length + 1);
+        members = Arrays.copyOf(members, names.length);
+        // Jackson interns names too, so a match is found by identity.
+        names[names.length - 1] = name.intern();
+        members[names.length - 1] = member;
+    }
+
     /** Returns null for a member that has nothing to do with the key. */
     @Nullable
     JsonPlace member(String name) {
-        return members.get(name);
+        for (int i = 0; i < names.length; i++) {
+            if (names[i].equals(name)) {
+                return members[i];
+            }
+        }
+        return null;
     }
 }
