@@ -4,7 +4,6 @@ import io.bloomline.FilterKind;
 import io.bloomline.FilterSpec;
 import io.bloomline.FilterStats;
 import io.bloomline.MembershipFilter;
-import io.bloomline.MembershipQuery;
 import io.bloomline.cli.input.Inputs;
 import io.bloomline.cli.input.Syntax.Purpose;
 import io.bloomline.offheap.BloomFilter;
@@ -56,6 +55,7 @@ final class AddCommand extends Subcommand {
         try (Spool spool = new Spool(hashing)) {
             inputs.read(hashing::newCoder, spool);
             try (UpdateLock lock = UpdateLock.await(filterFile, console)) {
+                requireUnchanged(description);
                 FilterStats result =
                         kind == FilterKind.PLAIN ? addInPlace(spool, console) : addAndReplace(kind, spool, console);
                 console.conclude(() -> Capacity.summary(filterFile, result));
@@ -64,24 +64,34 @@ final class AddCommand extends Subcommand {
         return Bloomline.OK;
     }
 
-    private FilterStats addInPlace(Spool spool, Console console) throws IOException {
-        // Bits cannot be taken back, so a close call is tried on a copy first.
-        if (!surelyFits(spool)) {
-            try (BloomFilter copy = BloomFilter.load(filterFile)) {
-                addWithinCapacity(copy, spool, console);
-            }
-        }
-        try (BloomFilter filter = BloomFilter.openReadWrite(filterFile)) {
-            spool.addTo(filter, console);
-            console.showProgress(() -> "saving");
-            return filter.sampledStats();
+    /** The keys were hashed as they were read, for the filter that was there when the command started. */
+    private void requireUnchanged(FilterDescription atStart) throws IOException {
+        FilterDescription now = FilterFiles.describe(filterFile);
+        if (now.kind() != atStart.kind() || !hashesAlike(now.spec(), atStart.spec())) {
+            throw new IllegalArgumentException(
+                    filterFile
+                            + " was built again with other options while the keys were being read. Nothing was added: run add again");
         }
     }
 
-    private boolean surelyFits(Spool spool) throws IOException {
-        try (MembershipQuery filter = BloomFilter.openReadOnlyUnverified(filterFile)) {
-            return Capacity.surelyHolds(filter.spec(), filter.stats().estimatedKeys() + spool.distinctKeys());
-        }
+    private static boolean hashesAlike(FilterSpec one, FilterSpec other) {
+        return one.keyType() == other.keyType()
+                && one.hash() == other.hash()
+                && one.seed() == other.seed()
+                && one.ignoresCase() == other.ignoresCase();
+    }
+
+    private FilterStats addInPlace(Spool spool, Console console) throws IOException {
+        return AddersTurn.take(filterFile, console, filter -> {
+            // Bits cannot be taken back, so a close call is tried on a copy first.
+            if (!Capacity.surelyHolds(filter.spec(), filter.stats().estimatedKeys() + spool.distinctKeys())) {
+                try (BloomFilter copy = BloomFilter.allocate(filter.spec())) {
+                    copy.unionWith(filter);
+                    addWithinCapacity(copy, spool, console);
+                }
+            }
+            spool.addTo(filter, console);
+        });
     }
 
     private FilterStats addAndReplace(FilterKind kind, Spool spool, Console console) throws IOException {

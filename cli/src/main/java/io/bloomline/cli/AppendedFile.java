@@ -24,8 +24,7 @@ final class AppendedFile implements Closeable {
     private final RandomAccessFile in;
 
     private AppendedFile(Path path) throws IOException {
-
-        // Unlike the streams below, this says why it failed by the type of its exception.
+        // Creates the file. If that fails, this exception tells the cause, which those of the streams below do not.
         Files.newByteChannel(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.READ)
                 .close();
         this.path = path.toRealPath();

@@ -118,7 +118,7 @@ final class BuildCommand extends Subcommand {
         try (Spool spool = new Spool(hashing)) {
             inputs.read(hashing::newCoder, spool);
             refuseIfNoKeys(inputs);
-            // A second round is for a handful of keys that happen to crowd into one cache line.
+            // By chance, a very small filter can come out above its rate. It is then built again, a little larger.
             for (long keys = spool.distinctKeys(); ; keys += keys / 4 + 1) {
                 BloomFilter filter = BloomFilter.allocate(specFor(keys));
                 spool.addTo(filter, console);

@@ -104,20 +104,24 @@ final class DedupState implements BlockTask {
             if (failedSave != null) {
                 throw new IOException(Bloomline.describe(failedSave), failedSave);
             }
-            if (block.isEmpty()) {
-                return true;
+            if (ended || block.isEmpty()) {
+                return !ended;
             }
             Journal log = inputs.hasPipe() || appended != null ? openJournal() : null;
             isAhead = true;
             hashing.add(block.keys(), seen);
             ByteBuffer lines = selection.bytesOf(block);
             if (log != null) {
-                log.announce(block.keys(), seen instanceof WindowedBloomFilter, lines.remaining());
+                // A repeat renews its key in a window, so there it must be recorded too.
+                log.beforeWriting(lines, block.keys(), seen instanceof WindowedBloomFilter);
             }
             output.write(lines);
             isAhead = false;
-            if (log != null && inputs.hasPipe()) {
-                log.commit();
+            if (log != null) {
+                log.afterWriting();
+                if (inputs.hasPipe()) {
+                    log.commit();
+                }
             }
             return true;
         } finally {
@@ -158,7 +162,8 @@ final class DedupState implements BlockTask {
     private void save() throws IOException {
         output.sync();
         Journal log = journal;
-        if (log != null && !inputs.hasPipe()) {
+        if (log != null) {
+            // Once the state has these keys, no recovery may cut their lines, even after a power cut.
             log.commit();
             log.sync();
         }
@@ -177,17 +182,19 @@ final class DedupState implements BlockTask {
         }
         ended = true;
         try (Journal log = journal) {
-            if (readAll || log != null && inputs.hasPipe() && !isAhead) {
+            boolean hasUnsavedPipeLines = log != null && inputs.hasPipe() && !isAhead;
+            if (readAll || hasUnsavedPipeLines) {
                 console.showProgress(() -> "saving");
                 save();
-            } else {
-                seen.close();
-                Recovery.run(file, console);
             }
+        } finally {
+            // A journal is left only if the run or its save failed. Recovery loads the state, so free this copy first.
+            seen.close();
+            Recovery.run(file, console);
         }
     }
 
-    /** Keeps the turn until the process has ended, so that nothing is printed after the save. */
+    /** Never gives the turn back, so that no other thread prints a line after the state has been saved. */
     private void endOnSignal(UpdateLock lock) {
         try {
             // If a write is stuck, the next run recovers from the journal, as it would after a kill.

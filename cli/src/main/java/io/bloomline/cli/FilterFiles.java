@@ -7,7 +7,9 @@ import io.bloomline.offheap.Filters;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,16 @@ final class FilterFiles {
     /** An empty file, as mktemp and touch leave, is not yet a filter. */
     static boolean hasContent(Path file) throws IOException {
         return Files.exists(file) && Files.size(file) > 0;
+    }
+
+    /** Changes when the file is written or another takes its name. It is empty if there is no such file. */
+    static String versionOf(Path file) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return attributes.fileKey() + " " + attributes.lastModifiedTime();
+        } catch (NoSuchFileException absent) {
+            return "";
+        }
     }
 
     /** Finds out before the work, rather than after it, that its result would have nowhere to go. */

@@ -9,30 +9,44 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What dedup has done since it last saved its state, so that a run which is killed can be put right by the next.
+ * What dedup has done since it last saved its state, so that {@link Recovery} can put right a run that did not finish.
+ * The journal is deleted once the state has been saved.
  *
- * <p>Before a block's lines are written, an entry records the block's keys and the length that the output will then have.
- * A commit mark says that all the lines of the entries before it have been written. {@link Recovery} adds the
- * committed keys to the state, and cuts the output back to its committed length. Both steps can be repeated, so it does not
- * matter when the run died, or whether a recovery dies too. The journal is deleted once the state has been saved.
+ * <p>A header is followed by records of three kinds:
+ *
+ * <ul>
+ *   <li>An entry comes before a block's lines are written. It has their place in the output file, their checksum, and
+ *       the block's keys.
+ *   <li>A copy of those lines follows, and is removed once they are written. If the write breaks off, the copy shows
+ *       whether the end of the output file is dedup's own, or was appended by something else.
+ *   <li>A commit says that the lines of all the entries before it are written and are meant to stay.
+ * </ul>
  */
 final class Journal implements Closeable {
     static final String MAGIC = "bloomline journal 1\n";
     static final int ENTRY = 'E';
+    static final int COPY = 'L';
     static final int COMMIT = 'C';
-    private static final int BUFFER_BYTES = 64 << 10;
 
     private final FileOutputStream file;
     private final DataOutputStream out;
     private final @Nullable AppendedFile output;
     private ByteBuffer hashes = ByteBuffer.allocate(0);
+    private long endOfEntry;
 
     /** The file is not hidden, so that someone who deletes a state to start afresh sees it too. */
     static Path pathFor(Path state) throws IOException {
         return FilterFiles.beside(state, "", ".journal");
+    }
+
+    static int checksum(ByteBuffer lines) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(lines.duplicate());
+        return (int) checksum.getValue();
     }
 
     /**
@@ -44,23 +58,22 @@ final class Journal implements Closeable {
     Journal(Path state, @Nullable AppendedFile output, boolean fromPipe) throws IOException {
         this.output = output;
         file = new FileOutputStream(pathFor(state).toFile());
-        out = new DataOutputStream(new BufferedOutputStream(file, BUFFER_BYTES));
+        out = new DataOutputStream(new BufferedOutputStream(file));
         out.write(MAGIC.getBytes(StandardCharsets.US_ASCII));
         out.writeBoolean(fromPipe);
+        out.writeUTF(FilterFiles.versionOf(state));
         out.writeUTF(output == null ? "" : output.path().toString());
         out.writeUTF(output == null ? "" : output.identity());
-        out.writeLong(output == null ? 0 : output.length());
-        out.flush();
     }
 
     /**
-     * Records a block that is about to be written.
+     * Records a block whose lines are about to be written.
      *
      * @param withRepeats whether the keys that the filter had already are recorded too
      */
-    void announce(KeyRun keys, boolean withRepeats, int bytesToWrite) throws IOException {
+    void beforeWriting(ByteBuffer lines, KeyRun keys, boolean withRepeats) throws IOException {
         if (hashes.capacity() < Long.BYTES * keys.size()) {
-            hashes = ByteBuffer.allocate(Long.BYTES * keys.found().length);
+            hashes = ByteBuffer.allocate(Long.BYTES * keys.size());
         }
         hashes.clear();
         for (int i = 0; i < keys.size(); i++) {
@@ -69,14 +82,28 @@ final class Journal implements Closeable {
             }
         }
         out.write(ENTRY);
-        out.writeLong(output == null ? 0 : output.length() + bytesToWrite);
+        out.writeLong(output == null ? 0 : output.length());
+        out.writeInt(lines.remaining());
+        out.writeInt(checksum(lines));
         out.writeLong(System.currentTimeMillis());
         out.writeInt(hashes.position());
         out.write(hashes.array(), 0, hashes.position());
         out.flush();
+        if (output != null) {
+            endOfEntry = file.getChannel().position();
+            out.write(COPY);
+            out.write(lines.array(), lines.position(), lines.remaining());
+            out.flush();
+        }
     }
 
-    /** Says that every block so far has been written. */
+    /** Removes the copy of the lines, so that the journal does not grow as large as the output. */
+    void afterWriting() throws IOException {
+        if (output != null) {
+            file.getChannel().truncate(endOfEntry);
+        }
+    }
+
     void commit() throws IOException {
         out.write(COMMIT);
         out.flush();

@@ -48,9 +48,13 @@ final class MergeCommand extends Subcommand {
                 BloomFilter result = merge(console)) {
             if (inPlace) {
                 // Replacing the file would drop any key that another process has added since it was read.
-                try (BloomFilter target = BloomFilter.openReadWrite(output)) {
+                AddersTurn.take(output, console, target -> {
+                    long keysAtMost =
+                            result.stats().estimatedKeys() + target.stats().estimatedKeys();
+                    result.unionWith(target);
+                    requireCapacity(result, keysAtMost);
                     target.unionWith(result);
-                }
+                });
             } else {
                 FilterFiles.save(result, output, console);
             }
@@ -83,9 +87,13 @@ final class MergeCommand extends Subcommand {
                 combine(result, other, file);
             }
         }
+        requireCapacity(result, keysAtMost);
+        return result;
+    }
+
+    private static void requireCapacity(BloomFilter result, long keysAtMost) {
         FilterStats stats = result.stats();
         Capacity.require(result.spec(), stats, Capacity.keysIn(stats, keysAtMost), "build each filter with");
-        return result;
     }
 
     private static OpenFilter openPlain(Path file, Console console) throws IOException {

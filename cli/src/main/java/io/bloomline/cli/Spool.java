@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Spool implements BlockTask, Closeable {
     private static final int BUFFER_BYTES = 256 << 10;
 
-    /** More would only wait for memory. */
+    /** Adding is limited by the speed of memory, so more threads would not help. */
     private static final int THREADS = 4;
 
     private final Hashing hashing;

@@ -4,20 +4,20 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFilePermission;
-import java.util.Set;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes commands that change one filter take turns. Otherwise a later save would drop the other's keys, and two adds
- * that each fit could overfill it together. A save replaces the file, so the lock is on a second file beside it.
+ * Makes commands that change one filter take turns, so that a save does not drop another command's keys. A save replaces
+ * the filter's file, so the lock is on a second, empty file beside it, which the holder deletes when it is done.
  */
 final class UpdateLock implements Closeable {
     private final Path path;
@@ -29,8 +29,8 @@ final class UpdateLock implements Closeable {
     }
 
     /**
-     * Waits for the filter's turn. Returns null for a user who may not create the lock's file, and so can only add to a
-     * plain filter in place, which loses nobody's keys.
+     * Waits for the filter's turn. Returns null for a user who may not write the filter's folder. That user cannot
+     * replace the filter, and can only add to it in place, under an {@link AddersTurn}.
      */
     static @Nullable UpdateLock await(Path filter, Console console) throws IOException {
         if (Files.exists(filter) && !Files.isWritable(filter.toRealPath().resolveSibling(""))) {
@@ -48,40 +48,53 @@ final class UpdateLock implements Closeable {
 
     private static UpdateLock take(Path filter, IfBusy ifBusy) throws IOException {
         Path path = FilterFiles.beside(filter, ".", ".bloomline-lock");
-        while (true) {
-            FileChannel channel = open(path, filter);
-            boolean held = false;
-            try {
-                if (channel.tryLock() == null) {
-                    ifBusy.beforeWaiting();
-                    channel.lock();
-                }
-                // A holder deletes the file and then writes a byte to it, so that one who waited for it tries again.
-                held = channel.size() == 0 || Files.exists(path) && Files.size(path) > 0;
-                if (held) {
-                    return new UpdateLock(path, channel);
-                }
-            } finally {
-                if (!held) {
-                    channel.close();
-                }
+        UpdateLock lock;
+        do {
+            createIfAbsent(path);
+            lock = lockIfCurrent(path, ifBusy);
+        } while (lock == null);
+        return lock;
+    }
+
+    private static void createIfAbsent(Path path) throws IOException {
+        try {
+            Files.createFile(path);
+        } catch (FileAlreadyExistsException inUseOrLeftBehind) {
+            return;
+        }
+        PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class, NOFOLLOW_LINKS);
+        try {
+            if (view != null) {
+                // Every user who may write the filter needs the file, and it holds no data.
+                view.setPermissions(PosixFilePermissions.fromString("rw-rw-rw-"));
             }
+        } catch (FileSystemException e) {
+            // Another command has used and deleted it already, or the file system has no permissions.
         }
     }
 
-    /** Several users may share a filter, so whoever may write the filter may also open its lock's file. */
-    private static FileChannel open(Path path, Path filter) throws IOException {
-        if (Files.exists(filter)) {
-            try {
-                Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(filter);
-                permissions.add(PosixFilePermission.OWNER_WRITE);
-                Files.getFileAttributeView(Files.createFile(path), PosixFileAttributeView.class, NOFOLLOW_LINKS)
-                        .setPermissions(permissions);
-            } catch (FileSystemException | UnsupportedOperationException e) {
-                // Another command has made the file, or the file system has no permissions.
+    /** Returns null if an earlier holder has deleted the file, since a lock on that one would keep nobody out. */
+    private static @Nullable UpdateLock lockIfCurrent(Path path, IfBusy ifBusy) throws IOException {
+        String version = FilterFiles.versionOf(path);
+        FileChannel channel;
+        try {
+            channel = FileChannel.open(path, StandardOpenOption.WRITE, NOFOLLOW_LINKS);
+        } catch (NoSuchFileException deleted) {
+            return null;
+        }
+        boolean held = false;
+        try {
+            if (channel.tryLock() == null) {
+                ifBusy.beforeWaiting();
+                channel.lock();
+            }
+            held = !version.isEmpty() && version.equals(FilterFiles.versionOf(path));
+            return held ? new UpdateLock(path, channel) : null;
+        } finally {
+            if (!held) {
+                channel.close();
             }
         }
-        return FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE, NOFOLLOW_LINKS);
     }
 
     @Override
@@ -91,7 +104,8 @@ final class UpdateLock implements Closeable {
         }
         try (channel) {
             Files.deleteIfExists(path);
-            channel.write(ByteBuffer.allocate(1));
+        } catch (FileSystemException e) {
+            // In a folder such as /tmp, only its owner may delete a file that a killed command left. It does no harm.
         }
     }
 

@@ -49,6 +49,13 @@ class CsvInputTest {
     }
 
     @Test
+    void exactTakesTheWholeLinesOfACsvFile() throws IOException {
+        Path rows = Files.writeString(directory.resolve("rows.csv"), "a,1\na,2\na,1\n");
+        Run.of("dedup", rows).refused("--column", "--exact");
+        assertThat(Run.of("dedup", rows, "--exact").ok()).isEqualTo("a,1\na,2\n");
+    }
+
+    @Test
     void aLabelAboveTheTableIsNotItsHeader() throws IOException {
         assertKeys("Email,admin@example.com\n\nid,Email\n1,a@example.com\n", "email", "a@example.com");
         assertKeys("Account,12345,\nPeriod,2024-01,2024-02\nDate,Account,Sum\n2024-01-02,777,10\n", "account", "777");

@@ -13,7 +13,10 @@ import io.bloomline.offheap.CountingBloomFilter;
 import io.bloomline.offheap.Filters;
 import io.bloomline.offheap.GrowingBloomFilter;
 import io.bloomline.offheap.WindowedBloomFilter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,6 +50,28 @@ class FilterCommandsTest {
         Path file = directory.resolve(name);
         Run.fed(Run.keys(from, to), "build", "-n", capacity, "-o", file).ok();
         return file;
+    }
+
+    @Test
+    void addGoesIntoAFilterThatWasRebuiltMeanwhileUnlessThatHashesAnotherWay() {
+        Path rebuilt = directory.resolve("rebuilt.bloom");
+        Run.fed("a\n", "build", "-n", 100, "-o", rebuilt).ok();
+        Run.fed(keyAfterRunning("build", "-n", 200, "-o", rebuilt), "add", rebuilt)
+                .ok();
+        Run.fed("late\n", "check", rebuilt).ok();
+        Run.fed(keyAfterRunning("build", "-n", 200, "-i", "-o", rebuilt), "add", rebuilt)
+                .refused("run add again");
+    }
+
+    /** An input that runs another command before it gives its key. */
+    private static InputStream keyAfterRunning(Object... command) {
+        return new ByteArrayInputStream("late\n".getBytes(StandardCharsets.UTF_8)) {
+            @Override
+            public synchronized int read(byte[] target, int offset, int length) {
+                Run.fed("a\n", command).ok();
+                return super.read(target, offset, length);
+            }
+        };
     }
 
     @Test

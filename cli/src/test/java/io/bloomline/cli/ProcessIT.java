@@ -9,8 +9,11 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -202,30 +205,72 @@ class ProcessIT {
         Run.of("build", "-n", 100_000, "-o", filter).ok();
         List<Process> adds = List.of(start("add", filter), start("add", filter));
         try (UpdateLock busy = UpdateLock.takeOrRefuse(filter)) {
-            for (int i = 0; i < 2; i++) {
-                send(adds.get(i), Run.keys(90_000 * i, 90_000 * (i + 1)));
-            }
-            for (Process add : adds) {
-                add.getOutputStream().close();
-            }
-            assertThat(adds.get(0).waitFor(1, TimeUnit.SECONDS)).isFalse();
+            feedKeysThatFitOnlyAlone(adds);
         }
         assertThat(List.of(adds.get(0).waitFor(), adds.get(1).waitFor())).containsExactlyInAnyOrder(0, 2);
         assertThat(Run.of("info", filter).ok()).doesNotContain("over capacity");
     }
 
+    /** Makes the command run after a script that mounts something at {@code $0}, or skips the test if that is not allowed. */
+    private ProcessBuilder inPrivateMount(String script, Path place, ProcessBuilder command) throws Exception {
+        List<String> prefix = List.of("env", "unshare", "-rm", "sh", "-c", script + " && \"$@\"", place.toString());
+        ProcessBuilder trial = new ProcessBuilder(new ArrayList<>(prefix));
+        trial.command().add("true");
+        assumeTrue(start(trial).waitFor() == 0, "this user cannot make a private mount");
+        command.command().addAll(0, prefix);
+        return command;
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    void addsThatShareNoLockFileStillTakeTurns() throws Exception {
+        Path filter = directory.resolve("f.bloom");
+        Run.of("build", "-n", 100_000, "-o", filter).ok();
+        Path otherName = Files.createLink(directory.resolve("other.bloom"), filter);
+        List<Process> adds = List.of(start("add", filter), start("add", otherName));
+        try (FileChannel file = FileChannel.open(filter, StandardOpenOption.WRITE);
+                FileLock busy = file.lock(AddersTurn.LOCK_AT, 1, false)) {
+            feedKeysThatFitOnlyAlone(adds);
+        }
+        assertThat(List.of(adds.get(0).waitFor(), adds.get(1).waitFor())).containsExactlyInAnyOrder(0, 2);
+        assertThat(Run.of("info", filter).ok()).doesNotContain("over capacity");
+    }
+
+    private static void feedKeysThatFitOnlyAlone(List<Process> adds) throws Exception {
+        for (int i = 0; i < 2; i++) {
+            send(adds.get(i), Run.keys(90_000 * i, 90_000 * (i + 1)));
+        }
+        for (Process add : adds) {
+            add.getOutputStream().close();
+        }
+        assertThat(adds.get(0).waitFor(1, TimeUnit.SECONDS)).isFalse();
+    }
+
+    @Test
+    void addInPlaceSucceedsOnAFullDisk() throws Exception {
+        Run.of("build", "-n", 100, "-o", directory.resolve("f.bloom")).ok();
+        Path disk = Files.createDirectory(directory.resolve("disk"));
+        Path keys = Files.writeString(directory.resolve("keys"), "a\n");
+        String fillsUp = "mount -t tmpfs -o size=4k none $0 && cp $0/../f.bloom $0";
+        assertEndsQuietly(start(inPrivateMount(fillsUp, disk, command("add", disk.resolve("f.bloom"), keys))), 0);
+    }
+
+    @Test
+    void aRunOnFilesWithNoRoomToSaveItsStateTakesItsLinesBack() throws Exception {
+        Path disk = Files.createDirectory(directory.resolve("disk"));
+        Path out = Files.writeString(directory.resolve("out"), "old\n");
+        Path input = Files.writeString(directory.resolve("in"), "a\n");
+        ProcessBuilder dedup = command("dedup", input, "--state", disk.resolve("state"), "-o", out);
+        Process process = start(inPrivateMount("mount -t tmpfs -o size=64k none $0", disk, dedup));
+        assertThat(process.waitFor()).isEqualTo(2);
+        assertThat(out).hasContent("old");
+    }
+
     @Test
     void aStateThatIsABindMountIsRefusedBeforeAnyLineIsPrinted() throws Exception {
         Path state = Files.createFile(directory.resolve("state"));
-        List<String> mounted = List.of("unshare", "-rm", "sh", "-c", "mount --bind $0 $0 && \"$@\"", state.toString());
-        ProcessBuilder trial = new ProcessBuilder("env");
-        trial.command().addAll(mounted);
-        trial.command().add("true");
-        assumeTrue(start(trial).waitFor() == 0, "this user cannot make a private mount");
-
         ProcessBuilder dedup = command("dedup", Files.writeString(directory.resolve("in"), "a\n"), "--state", state);
-        dedup.command().addAll(0, mounted);
-        Process process = start(dedup);
+        Process process = start(inPrivateMount("mount --bind $0 $0", state, dedup));
         assertThat(process.getInputStream()).isEmpty();
         assertThat(process.errorReader(UTF_8).readLine()).contains("mount");
         assertThat(process.waitFor()).isEqualTo(2);

@@ -8,14 +8,19 @@ import io.bloomline.cli.input.KeyRun;
 import io.bloomline.offheap.Filters;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the next run makes of the files that a killed one leaves. */
 @Timeout(60)
@@ -38,53 +43,91 @@ class RecoveryTest {
         return directory.resolve(name);
     }
 
-    /** Writes the files that a run leaves when it dies after appending the rows for these keys. */
-    private void leaveJournal(boolean fromPipe, boolean commits, String... keys) throws IOException {
+    /**
+     * Leaves the files of a run that died after appending a row for each key, and returns the journal and the output as a
+     * kill could have found them at each step on the way.
+     */
+    private List<Moment> leaveJournal(boolean fromPipe, boolean commits, String... keys) throws IOException {
         KeyCoder coder = new Hashing(Filters.describe(file("state")).spec()).newCoder();
+        List<Moment> moments = new ArrayList<>();
         try (AppendedFile out = AppendedFile.open(file("out"), new Selection(false, null), false);
                 Journal journal = new Journal(file("state"), out, fromPipe)) {
             for (String key : keys) {
                 KeyRun run = new KeyRun();
                 run.load(LongBuffer.wrap(new long[] {coder.code(key.getBytes(UTF_8), 0, key.length())}));
-                journal.announce(run, true, key.length() + 3);
-                out.output().append(key + ",0\n");
+                String row = key + ",0\n";
+                int before = now().journal().length;
+                journal.beforeWriting(ByteBuffer.wrap(row.getBytes(UTF_8)), run, true);
+                Moment announced = now();
+                for (int length = announced.journal().length; length >= before; length -= 13) {
+                    moments.add(new Moment(Arrays.copyOf(announced.journal(), length), announced.output()));
+                }
+                for (char character : row.toCharArray()) {
+                    out.output().append(character);
+                    moments.add(now());
+                }
+                journal.afterWriting();
+                moments.add(now());
                 if (commits) {
                     journal.commit();
+                    moments.add(now());
                 }
             }
+        }
+        return moments;
+    }
+
+    private record Moment(byte[] journal, String output) {}
+
+    private Moment now() throws IOException {
+        return new Moment(Files.readAllBytes(file("state.journal")), Files.readString(file("out")));
+    }
+
+    private void goBackTo(Moment moment) throws IOException {
+        Files.write(file("state.journal"), moment.journal());
+        Files.writeString(file("out"), moment.output());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whereverARunIsKilledARerunGivesEachRowOnce(boolean fromPipe) throws IOException {
+        dedup(ROWS).ok();
+        assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS);
+        byte[] state = Files.readAllBytes(file("state"));
+        for (Moment kill : leaveJournal(fromPipe, fromPipe, "x", "y")) {
+            Files.write(file("state"), state);
+            goBackTo(kill);
+            assertThat(dedup("id,n\nx,0\ny,0\n").err()).isEmpty();
+            assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS + "x,0\ny,0\n");
+            assertThat(file("state.journal")).doesNotExist();
         }
     }
 
     @Test
-    void whereverTheJournalAndTheOutputBreakOffARerunGivesEachRowOnce() throws IOException {
+    void aCommitWhoseRowsAPowerCutLostDoesNotCount() throws IOException {
         dedup(ROWS).ok();
-        assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS);
-        byte[] state = Files.readAllBytes(file("state"));
         leaveJournal(true, true, "x", "y");
-        byte[] journal = Files.readAllBytes(file("state.journal"));
-        String whole = FIRSTS + "x,0\ny,0\n";
-        // The last entry has 29 bytes, and its commit mark one.
-        int lastEntry = journal.length - 30;
-        int[][] kills = {
-            {3, 0},
-            {lastEntry - 20, 0},
-            {lastEntry - 1, 2},
-            {lastEntry - 1, 4},
-            {lastEntry, 4},
-            {lastEntry + 25, 4},
-            {journal.length - 1, 5},
-            {journal.length - 1, 8},
-            {journal.length, 8},
-            {journal.length, 6}
-        };
-        for (int[] kill : kills) {
-            Files.write(file("state"), state);
-            Files.write(file("state.journal"), Arrays.copyOf(journal, kill[0]));
-            Files.writeString(file("out"), whole.substring(0, FIRSTS.length() + kill[1]));
-            dedup("id,n\nx,0\ny,0\n").ok();
-            assertThat(Files.readString(file("out"))).as(Arrays.toString(kill)).isEqualTo(whole);
-            assertThat(file("state.journal")).doesNotExist();
-        }
+        Files.writeString(file("out"), FIRSTS + "x,0\n");
+        dedup("id,n\nx,0\ny,0\n").ok();
+        assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS + "x,0\ny,0\n");
+    }
+
+    @Test
+    void aRunOnFilesThatCouldNotSaveLosesNoRowsWhenItsOutputIsThrownAway() throws IOException {
+        dedup(ROWS).ok();
+        leaveJournal(false, true, "x");
+        Files.move(file("out"), file("discarded"));
+        dedup("id,n\nx,0\n").ok();
+        assertThat(Files.readString(file("out"))).isEqualTo("id,n\nx,0\n");
+    }
+
+    @Test
+    void aRunOnFilesThatDiedAfterSavingKeepsItsRows() throws IOException {
+        dedup(ROWS).ok();
+        leaveJournal(false, true, "x");
+        Run.fed("x\n", "add", file("state")).ok();
+        dedup("id,n\nx,0\n").ok();
+        assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS + "x,0\n");
     }
 
     @Test
@@ -105,18 +148,38 @@ class RecoveryTest {
     }
 
     @Test
-    void linesThatSomeoneElseWroteAreNeverCut() throws IOException {
+    void rowsThatSomeoneElseAppendedStayAndTheRowsBeforeThemDoNotComeTwice() throws IOException {
         dedup(ROWS).ok();
         leaveJournal(false, false, "x");
         Files.writeString(file("out"), "theirs,0\n", StandardOpenOption.APPEND);
-        assertThat(dedup("").err()).contains("may come twice");
+        assertThat(dedup("id,n\nx,0\n").err()).contains("changed by something else");
         assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS + "x,0\ntheirs,0\n");
+    }
 
-        leaveJournal(false, false, "y");
-        String rotated = Files.readString(Files.move(file("out"), file("out.1")));
-        Files.writeString(file("out"), rotated);
-        dedup("").ok();
-        assertThat(Files.readString(file("out"))).isEqualTo(rotated);
+    @Test
+    void someoneElsesRowInThePlaceOfTheRunsOwnIsNeverCut() throws IOException {
+        dedup(ROWS).ok();
+        byte[] state = Files.readAllBytes(file("state"));
+        for (Moment kill : leaveJournal(false, false, "a long key")) {
+            Files.write(file("state"), state);
+            goBackTo(new Moment(kill.journal(), FIRSTS + "t,0\n"));
+            dedup("id,n\na long key,0\n").ok();
+            assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS + "t,0\na long key,0\n");
+        }
+    }
+
+    /** A volume that is mounted again can have another device number, which looks the same as this. */
+    @Test
+    void aTornRowIsAlsoCutFromACopyOfTheOutput() throws IOException {
+        dedup(ROWS).ok();
+        Moment torn = leaveJournal(false, false, "x").stream()
+                .filter(moment -> moment.output().endsWith("x,"))
+                .findFirst()
+                .orElseThrow();
+        Files.move(file("out"), file("original"));
+        goBackTo(torn);
+        dedup("id,n\nx,0\n").ok();
+        assertThat(Files.readString(file("out"))).isEqualTo(FIRSTS + "x,0\n");
     }
 
     @Test

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive records of one input, and their keys. A record is a line or a CSV row. It has one key, or none, or two
- * spellings of one. Blocks are reused, and one thread holds one at a time.
+ * Consecutive records of one input, and their keys. A record is a line or a CSV row. It has one key or none, or
+ * two where a padded key is looked up both with and without its blanks. Blocks are reused, and one thread holds one at a time.
  */
 public final class Block {
     private static final int FIRST_CAPACITY = 1024;

@@ -60,7 +60,7 @@ record CsvSample(char delimiter, List<Row> rows) {
                 .count();
     }
 
-    /** The first row that is no title. There must be rows. */
+    /** The first row below any title rows. The sample must not be empty. */
     private Row firstOfTable() {
         int width = width();
         int usuallyFilled = rows.stream().map(Row::filled).sorted().toList().get(rows.size() / 2);
@@ -95,15 +95,18 @@ record CsvSample(char delimiter, List<Row> rows) {
                 || holdsValue(candidate) && later.stream().anyMatch(row -> headsAnotherColumn(row, candidate, name));
     }
 
-    /** In the same column, taking the earlier row for the header adds a key at worst, so that doubt is left alone. */
+    /**
+     * Whether a later row looks like a header with the name in a different column. If the column is the same, it matters
+     * little which row is taken for the header: at worst the name itself becomes a key.
+     */
     private boolean headsAnotherColumn(Row row, Row earlier, String name) {
         List<Integer> named = cellsNamed(row, name);
         return !named.isEmpty() && !named.equals(cellsNamed(earlier, name)) && !holdsValue(row) && !isData(row);
     }
 
     /**
-     * Whether a row that holds the column's name is data, since a table runs on from the line above it. A second row of
-     * a header is told apart by being the last before the values start.
+     * Whether a row that holds the column's name is only data, because the line above it is a row of the same table. The
+     * exception is the second row of a two-row header, which has no values itself and has values right below it.
      */
     boolean isData(Row candidate) {
         int index = rows.indexOf(candidate);
@@ -124,7 +127,7 @@ record CsvSample(char delimiter, List<Row> rows) {
                 .anyMatch(cell -> VALUE.matcher(Text.trim(cell)).find());
     }
 
-    /** A header may leave its first column without a name. A title starts there. */
+    /** Whether the first cell is filled. A title's always is, while a header may leave its first column unnamed. */
     private static boolean startsAtLeft(Row row) {
         return row.filledFrom(1) < row.filled();
     }

@@ -31,9 +31,13 @@ public final class Inputs {
         this.files = files;
         this.syntax = syntax;
         this.notices = notices;
+        boolean wantsWholeLines = syntax.exact() && syntax.takesWholeLines();
         long total = 0;
         for (InputFile file : files) {
-            if (file.hasExtension("csv") && syntax.columns().isEmpty() && syntax.delimiter() == null) {
+            if (file.hasExtension("csv")
+                    && syntax.columns().isEmpty()
+                    && syntax.delimiter() == null
+                    && !wantsWholeLines) {
                 throw needsColumn(file);
             }
             Path regular = file.regularFile();
@@ -133,7 +137,7 @@ public final class Inputs {
             try {
                 return new IOException(file.name() + " is CSV, so name the key with --column: "
                         + new CsvHeaderSearch(lines, csv, false).listColumns()
-                        + ". To take whole lines, give it as standard input");
+                        + ". To take whole lines, give --exact");
             } catch (IOException e) {
                 return file.explain(e);
             }

@@ -99,7 +99,7 @@ final class JsonReader implements BlockReader {
                     }
                 }
             } catch (JsonProcessingException | BadLine e) {
-                // The cause may lie on another line, as a comment or a BOM does.
+                // This line may be fine: the shared parser also trips over a comment or a BOM before it.
             }
             close();
             return false;
