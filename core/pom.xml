@@ -49,39 +49,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- The old jars that ClassPathTest runs against. -->
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>process-test-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <outputDirectory>${project.build.directory}/old-agrona</outputDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.agrona</groupId>
-                  <artifactId>agrona</artifactId>
-                  <version>1.23.1</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.agrona</groupId>
-                  <artifactId>agrona</artifactId>
-                  <version>2.0.1</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.agrona</groupId>
-                  <artifactId>agrona</artifactId>
-                  <version>2.1.0</version>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>

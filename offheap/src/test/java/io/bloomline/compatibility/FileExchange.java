@@ -61,7 +61,8 @@ final class FileExchange {
             fill(counting);
         }
         counting.save(folder.resolve("stuck-counters.bloom"));
-        AtomicLong clock = new AtomicLong(System.currentTimeMillis() + Duration.ofDays(1).toMillis());
+        AtomicLong clock =
+                new AtomicLong(System.currentTimeMillis() + Duration.ofDays(1).toMillis());
         WindowedBloomFilter window = WindowedBloomFilter.allocate(LONGS, WINDOW, clock::get);
         window.add(-1);
         clock.set(System.currentTimeMillis());
