@@ -45,7 +45,7 @@ public final class Plan {
             section("whole", Plan::whole, LARGE),
             section("forms", Plan::forms, SMALL),
             section("threads", Plan::threads, SMALL, LARGE),
-            section("sizes", Plan::sizes, 10_000, SMALL, 1_000_000, MEDIUM, LARGE));
+            section("sizes", Plan::sizes, SMALL, 1_000_000, MEDIUM, LARGE));
 
     private Plan() {}
 
@@ -93,7 +93,6 @@ public final class Plan {
         section.compare(fast, Library.FASTFILTER, MISSES, MIX);
         section.compare(fast, Library.BOOST_MULTIBLOCK, MISSES, MIX, BATCH_LOOKUP, ADD, BATCH_ADD);
         section.compare(fast, Library.BOOST_BLOCK, BATCH_LOOKUP);
-        section.time(fast.with(Library.BLOOMLINE), MISSES, BATCH_LOOKUP);
         Setup tuned = fast.with(Jvm.TUNED);
         section.compare(tuned, Library.BOOST_MULTIBLOCK, BATCH_LOOKUP);
         if (fast.keys() == LARGE) {

@@ -29,7 +29,7 @@ final class JmhRun {
      * A default heap keeps growing into pages that it has never used, for seconds. A peer that makes garbage would be
      * timed on those page faults, at up to ten times its steady cost. This heap reuses its young pages within the warm-up.
      */
-    private static final List<String> STEADY_HEAP = List.of("-Xms4g", "-Xmn128m");
+    private static final List<String> STEADY_HEAP = List.of("-Xms4g", "-Xmx4g", "-Xmn128m");
 
     private JmhRun() {}
 
