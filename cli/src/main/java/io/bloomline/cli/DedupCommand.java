@@ -127,6 +127,10 @@ final class DedupCommand extends Subcommand {
         if (FilterFiles.isSame(written, file)) {
             throw new IllegalArgumentException(file + " is both the state and the output: give them a file each");
         }
+        if (FilterFiles.isSame(written, Journal.pathFor(file))) {
+            throw new IllegalArgumentException(
+                    "dedup needs the name " + Journal.pathFor(file) + " for its journal: write to another file");
+        }
         KeyRecipe recipe = new KeyRecipe(inputs.syntax().keyOptions());
         try (UpdateLock lock = UpdateLock.takeOrRefuse(file)) {
             Recovery.run(file, console);

@@ -70,6 +70,25 @@ class JsonInputTest {
     }
 
     @Test
+    void dedupTellsHalvesOfSurrogatePairsApart() {
+        String distinct = "{`k`:`\\ud83d`}\n{`k`:`\\ud83e`}\n{`k`:`\\udc3f`}\n{`k`:`?`}\n{`k`:`\\ud83d\\ude00`}\n"
+                .replace('`', '"');
+        String repeats = "{`k`:`\\uD83D`}\n{`k`:`😀`}\n".replace('`', '"');
+        assertThat(Run.fed(distinct + repeats, "dedup", "--json-key", "k").ok()).isEqualTo(distinct);
+    }
+
+    @Test
+    void aPartOfTheKeyThatNoLineHasIsNamed() {
+        String lines = "{\"user\":1}\n{\"user\":2,\"campaign\":3}\n";
+        assertThat(Run.fed(lines, "dedup", "--json-key", "user", "--json-key", "campain")
+                        .err())
+                .contains("no line has a value for --json-key campain");
+        assertThat(Run.fed(lines, "dedup", "--json-key", "user", "--json-key", "campaign")
+                        .err())
+                .isEmpty();
+    }
+
+    @Test
     void longKeysMayBeNumbersOrStrings() {
         build("{`id`:7}\n{`id`:`8`}\n", "id", "long").ok();
         assertThat(Run.fed("7\n8\n9\n", "check", directory.resolve("f.bloom")).ok())

@@ -183,6 +183,12 @@ class RecoveryTest {
     }
 
     @Test
+    void theJournalCannotBeTheOutput() {
+        Run.fed("a\n", "dedup", "--state", file("state"), "-o", file("state.journal"))
+                .refused("for its journal");
+    }
+
+    @Test
     void anotherFileWithTheJournalsNameIsLeftAlone() throws IOException {
         Files.writeString(file("state.journal"), "my notes");
         dedup(ROWS).refused("state.journal", "move the file");

@@ -9,4 +9,7 @@ interface BlockReader {
 
     /** Finishes what {@link #read} left undone. Threads do this side by side. */
     default void parse(Block block) throws IOException {}
+
+    /** Tells the user what only the whole input shows. It is called once every block has been parsed. */
+    default void conclude() {}
 }

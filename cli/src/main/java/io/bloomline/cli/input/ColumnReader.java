@@ -44,7 +44,6 @@ final class ColumnReader implements BlockReader {
         do {
             Row row = rows.next();
             if (row == null) {
-                mentionFooter();
                 return false;
             }
             take(row, block);
@@ -53,7 +52,8 @@ final class ColumnReader implements BlockReader {
     }
 
     /** A footer cannot be told from data for sure. It stays a key, since one too many is the lesser harm. */
-    private void mentionFooter() {
+    @Override
+    public void conclude() {
         Row last = lastKeyed;
         if (last == null) {
             return;

@@ -90,9 +90,11 @@ public final class Inputs {
         for (InputFile file : files) {
             try (InputStream raw = file.open(bytesRead::addAndGet)) {
                 InputStream text = textOf(file, raw);
-                if (!new Pipeline(readerOf(file, text), new Tally(file, task), free).run()) {
+                BlockReader reader = readerOf(file, text);
+                if (!new Pipeline(reader, new Tally(file, task), free).run()) {
                     return;
                 }
+                reader.conclude();
                 // Only at the end: closing a decompressor would wait for a thread that is stuck reading a pipe.
                 text.close();
             }
@@ -110,10 +112,10 @@ public final class Inputs {
     }
 
     private BlockReader readerOf(InputFile file, InputStream text) throws IOException {
-        if (!syntax.jsonPaths().isEmpty()) {
-            return new JsonReader(text, syntax);
-        }
         Consumer<String> aboutFile = notice -> notices.accept(file.name() + ": " + notice);
+        if (!syntax.jsonPaths().isEmpty()) {
+            return new JsonReader(text, syntax, aboutFile);
+        }
         boolean namedTsv = file.hasExtension("tsv");
         if (syntax.columns().isEmpty()) {
             return new LineReader(text, syntax, namedTsv, aboutFile);

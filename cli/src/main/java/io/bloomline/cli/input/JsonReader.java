@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a key from the JSON object on each line. All of the line is parsed, so a damaged one is noticed. */
@@ -31,8 +33,14 @@ final class JsonReader implements BlockReader {
     private final ChunkReader chunks;
     private final Syntax syntax;
     private final JsonPlace root;
+    private final Consumer<String> notices;
 
-    JsonReader(InputStream in, Syntax syntax) {
+    /** Whether any line has had each part of the key. Threads only ever set these, and they are read at the end. */
+    private final boolean[] partsMet;
+
+    JsonReader(InputStream in, Syntax syntax, Consumer<String> notices) {
+        this.notices = notices;
+        partsMet = new boolean[syntax.keyParts()];
         this.chunks = new ChunkReader(in, syntax);
         this.syntax = syntax;
         root = JsonPlace.rootOf(syntax.jsonPaths());
@@ -70,8 +78,29 @@ final class JsonReader implements BlockReader {
         if (!shared.readLine(start, end, line, values)) {
             readAlone(text, start, end, line, values);
         }
-        block.keyMaker.appendParts(values, false, line.isClean, line.number);
+        boolean clean = line.isClean;
+        for (int i = 0; i < values.length; i++) {
+            if (!partsMet[i] && !values[i].isEmpty()) {
+                partsMet[i] = true;
+            }
+            // An escape can spell half a surrogate pair. Java encodes all of those as '?', but dedup must tell them
+            // apart.
+            clean &= syntax.needsText() || !Text.hasSurrogate(values[i]);
+        }
+        block.keyMaker.appendParts(values, false, clean, line.number);
         block.endRecord(line.start, line.end, line.number);
+    }
+
+    /** With one of several paths mistyped, the lines would still have keys, and nothing else would show the mistake. */
+    @Override
+    public void conclude() {
+        boolean anyMet = IntStream.range(0, partsMet.length).anyMatch(i -> partsMet[i]);
+        for (int i = 0; anyMet && i < partsMet.length; i++) {
+            if (!partsMet[i]) {
+                notices.accept("no line has a value for --json-key "
+                        + syntax.jsonPaths().get(i) + ", so only the other members told the keys apart");
+            }
+        }
     }
 
     /** One parser that runs on from line to line of a chunk, which spares each line the making of its own. */

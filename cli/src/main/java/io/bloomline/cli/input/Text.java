@@ -117,11 +117,25 @@ final class Text {
         return decoded.flip().toString();
     }
 
+    static boolean hasSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Any other lone surrogate gets three bytes, as if it were a character, so that it differs from the rest. */
     static byte[] encodeWithStrays(String text) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(text.length());
         text.codePoints().forEach(point -> {
-            if (point < 0x80 || (point & ~0xFF) == STRAY) {
+            if (point < 0x80 || (point & ~0x7F) == STRAY + 0x80) {
                 bytes.write(point);
+            } else if (Character.getType(point) == Character.SURROGATE) {
+                bytes.write(0xE0 | point >> 12);
+                bytes.write(0x80 | point >> 6 & 0x3F);
+                bytes.write(0x80 | point & 0x3F);
             } else {
                 bytes.writeBytes(Character.toString(point).getBytes(StandardCharsets.UTF_8));
             }
