@@ -39,7 +39,7 @@ final class OverwriteGuard {
             }
             approved = now;
         } catch (NoSuchFileException deleted) {
-            // So does deleting the file.
+            // Deleting the file leaves the mapping as it was.
         } catch (FilterFormatException halfCopied) {
             throw overwritten();
         }

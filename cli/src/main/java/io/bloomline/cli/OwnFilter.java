@@ -39,7 +39,7 @@ final class OwnFilter implements OpenFilter {
      * writer's adds at once.
      *
      * @param anyAge whether to take a window that expired so long ago that it was probably made on another clock. Such
-     *     a window would deny all of its keys.
+     *     a window would report every key as absent.
      */
     static OwnFilter open(Path file, boolean anyAge) throws IOException {
         FilterDescription saved = Filters.describe(file);
@@ -90,7 +90,7 @@ final class OwnFilter implements OpenFilter {
     @Override
     public void lookUp(KeyRun keys) throws IOException {
         if (guard != null) {
-            // Before, since reading a page that has been cut off can crash the JVM.
+            // Checked before the lookups too, since reading a page that has been cut off can crash the JVM.
             guard.check(query.spec());
         }
         hashing.lookUp(keys, query);
