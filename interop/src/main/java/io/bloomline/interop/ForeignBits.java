@@ -64,29 +64,17 @@ final class ForeignBits implements ForeignHash.Sink {
 
     /**
      * Probes {@code start}, {@code start + step} and so on. A negative term has the bits of {@code flip} inverted. It
-     * takes four to seven probes between branches on the answer: a branch on each would be mispredicted half the time,
-     * and would keep their cache misses from overlapping.
+     * takes two probes between branches on the answer, since a branch on each would be mispredicted half the time.
      */
     private boolean allSet(long start, long step, long flip, int shift) {
         long term = start;
-        long all = 1;
         int left = hashes;
-        while (left >= 4) {
-            all &= bitFor(term, flip, shift) & bitFor(term + step, flip, shift);
-            all &= bitFor(term + 2 * step, flip, shift) & bitFor(term + 3 * step, flip, shift);
-            term += 4 * step;
-            left -= 4;
-            if (left >= 4 && all == 0) {
+        for (; left >= 2; left -= 2, term += 2 * step) {
+            if ((bitFor(term, flip, shift) & bitFor(term + step, flip, shift) & 1) == 0) {
                 return false;
             }
         }
-        if (left >= 2) {
-            all &= bitFor(term, flip, shift) & bitFor(term + step, flip, shift);
-        }
-        if (left % 2 != 0) {
-            all &= bitFor(term + (left - 1) * step, flip, shift);
-        }
-        return all != 0;
+        return left == 0 || (bitFor(term, flip, shift) & 1) != 0;
     }
 
     /** Returns a word whose lowest bit is the term's. The bits are whole words, so only the word needs a remainder. */
