@@ -36,7 +36,8 @@ final class JmhRun {
     static void run(Cell cell, Path result, Path log) throws IOException, RunnerException {
         Library library = cell.setup().library();
         List<String> flags = new ArrayList<>(cell.setup().jvm().flags());
-        if (library.isPeer() && !cell.call().isLatency()) {
+        // Opening a filter is the one timed call in which Bloomline makes garbage too.
+        if (library.isPeer() && !cell.call().isLatency() || cell.call() == Call.OPEN_MANY) {
             flags.addAll(STEADY_HEAP);
         }
         if (library == Library.DATASKETCHES) {
