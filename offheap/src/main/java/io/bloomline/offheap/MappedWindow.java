@@ -4,7 +4,6 @@ import io.bloomline.FilterKind;
 import io.bloomline.offheap.chain.Generation;
 import io.bloomline.offheap.chain.Schedule;
 import io.bloomline.offheap.format.Header;
-import io.bloomline.offheap.format.Seals;
 import io.bloomline.offheap.format.Snapshot;
 import io.bloomline.offheap.memory.Memory;
 import io.bloomline.offheap.sharing.AtomicFile;
@@ -13,11 +12,9 @@ import io.bloomline.offheap.sharing.MappedFile;
 import io.bloomline.offheap.window.WindowFiles;
 import io.bloomline.offheap.window.WindowWriter;
 import io.bloomline.spec.Specs;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -130,21 +127,12 @@ final class MappedWindow extends WindowedBloomFilter {
                 Settings settings = new Settings(file.header().spec(), schedule, chosen, ceilingFor(file.header()));
                 return new MappedWindow(settings, writer, generations, file.openedUnsealed());
             } catch (IOException | RuntimeException e) {
-                closeAsFound(file);
-                throw e;
-            }
-        }
-
-        /** A file that a crash left unsealed stays so. A seal would hide the crash, and vouch for stale checksums. */
-        @SuppressWarnings("try")
-        private static void closeAsFound(MappedFile file) {
-            try (Closeable closing = file::close) {
-                if (file.openedUnsealed()) {
-                    // A writer that finds another's mark in the seal's place leaves it there.
-                    file.file().write(file.header().sealOffset(), ByteBuffer.wrap(Seals.encode(Seals.newMark())));
+                try {
+                    file.closeAsFound();
+                } catch (IOException closing) {
+                    e.addSuppressed(closing);
                 }
-            } catch (IOException e) {
-                // The close reports that mark. The caller has the error that matters.
+                throw e;
             }
         }
 

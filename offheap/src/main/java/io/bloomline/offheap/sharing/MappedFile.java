@@ -237,6 +237,15 @@ public final class MappedFile {
 
     /** Waits for the writes in flight, forces the file, and seals it if no other writer remains. Call once. */
     public void close() throws IOException {
+        close(true);
+    }
+
+    /** Closes after an open that failed. A file that was unsealed stays so, since a seal would hide its writer's crash. */
+    public void closeAsFound() throws IOException {
+        close(!openedUnsealed);
+    }
+
+    private void close(boolean maySeal) throws IOException {
         closing = true;
         writes.awaitEmpty();
         Watcher.remove(this);
@@ -247,7 +256,7 @@ public final class MappedFile {
             // Asked while still a writer, since a save may rightly follow. A file that was only moved keeps its keys.
             Object atPath = Inodes.at(file.path);
             boolean kept = !lost && intact && (atPath == null ? Inodes.isNamed(file.inode) : maps(atPath));
-            if (intact) {
+            if (intact && maySeal) {
                 sealIfLast();
             }
             if (!kept) {
