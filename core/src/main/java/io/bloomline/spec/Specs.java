@@ -41,14 +41,18 @@ public final class Specs {
         return Planner.planCounters(style, spec.expectedKeys(), rate, spec.sizeInBytes());
     }
 
-    /** What a scan found, as the public figures. Colliding hashes add to the rate of the bits. */
+    /** The false positive rate of what a scan found. Colliding hashes add to the rate of the bits. */
+    public static double rate(FilterSpec spec, Census census) {
+        return Math.min(1, census.rate() + spec.hash().collisionRate(census.keys()));
+    }
+
+    /** What a scan found, as the public figures. */
     public static FilterStats stats(FilterSpec spec, Census census, boolean overCapacity, long sizeInBytes) {
-        double rate = Math.min(1, census.rate() + spec.hash().collisionRate(census.keys()));
         return new FilterStats(
                 Math.round(census.setBits()),
                 census.totalBits(),
                 Math.round(census.keys()),
-                rate,
+                rate(spec, census),
                 overCapacity,
                 sizeInBytes);
     }

@@ -107,8 +107,8 @@ abstract class ChainFilter extends HashingFilter {
     static FilterStats statsOf(FilterSpec spec, Schedule schedule, List<Generation> live, long maxLines, long bytes) {
         Census total = live.stream().map(each -> each.census(maxLines)).reduce(Census.EMPTY, Census::plus);
         // More keys than planned do not always break the rate, since a burst's generations are larger.
-        boolean overCapacity = total.exceeds(schedule.plannedKeys())
-                && total.rate() + spec.hash().collisionRate(total.keys()) > spec.falsePositiveRate();
+        boolean overCapacity =
+                total.exceeds(schedule.plannedKeys()) && Specs.rate(spec, total) > spec.falsePositiveRate();
         return Specs.stats(spec, total, overCapacity, bytes);
     }
 
